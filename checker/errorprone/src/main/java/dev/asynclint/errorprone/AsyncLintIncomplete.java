@@ -1,0 +1,23 @@
+package dev.asynclint.errorprone;
+
+import com.google.auto.service.AutoService;
+import com.google.errorprone.BugPattern;
+import com.google.errorprone.BugPattern.SeverityLevel;
+import com.google.errorprone.VisitorState;
+import com.google.errorprone.bugpatterns.BugChecker;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.tools.javac.tree.JCTree;
+
+/** Gives Error Prone's flags a name for "this was not checked". The other checks report it. */
+@AutoService(BugChecker.class)
+@BugPattern(
+    summary = "asynclint could not check some code",
+    severity = SeverityLevel.WARNING,
+    linkType = BugPattern.LinkType.NONE)
+public final class AsyncLintIncomplete extends BugChecker {
+  static final String NAME = "AsyncLintIncomplete";
+
+  boolean suppresses(JCTree tree, VisitorState state) {
+    return !(tree instanceof CompilationUnitTree) && suppressedRegions(state).contains(tree.pos);
+  }
+}

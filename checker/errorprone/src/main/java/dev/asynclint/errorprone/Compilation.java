@@ -1,0 +1,143 @@
+package dev.asynclint.errorprone;
+
+import com.google.errorprone.BugPattern.SeverityLevel;
+import com.google.errorprone.VisitorState;
+import com.google.errorprone.matchers.Description;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
+import com.sun.tools.javac.tree.JCTree;
+import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
+import com.sun.tools.javac.util.Options;
+import dev.asynclint.Level;
+import dev.asynclint.Linter;
+import dev.asynclint.Rule;
+import dev.asynclint.analysis.function.AsyncFunctions;
+import dev.asynclint.catalogue.Catalogue;
+import dev.asynclint.errorprone.javac.JavacProgram;
+import dev.asynclint.model.CannotAnalyse;
+import dev.asynclint.model.Program;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the checks share during one run of javac: Error Prone can report only into the current file.
+ */
+final class Compilation {
+  private static final Linter.Report NOTHING = new Linter.Report(List.of(), List.of());
+
+  private final Levels levels;
+  private final boolean seesAllFiles;
+  private final Map<Rule, Linter.Report> reports = new HashMap<>();
+  private final Set<JCTree> reportedIncomplete = new HashSet<>();
+  private @Nullable Linter linter;
+  private @Nullable Throwable failure;
+
+  private Compilation(VisitorState state) {
+    levels = new Levels(state.errorProneOptions());
+    seesAllFiles = !"byfile".equals(Options.instance(state.context).get("compilePolicy"));
+  }
+
+  static Compilation of(VisitorState state) {
+    Compilation compilation = state.context.get(Compilation.class);
+    if (compilation == null) {
+      compilation = new Compilation(state);
+      state.context.put(Compilation.class, compilation);
+      compilation
+          .levels
+          .mistake()
+          .ifPresent(
+              mistake -> describe(state.getPath().getLeaf(), mistake, SeverityLevel.ERROR, state));
+    }
+    return compilation;
+  }
+
+  static String message(String fact, List<String> explanation) {
+    return fact + explanation.stream().map(line -> "\n  " + line).collect(Collectors.joining());
+  }
+
+  Levels levels() {
+    return levels;
+  }
+
+  /** The rule's report for the whole compilation. */
+  Linter.Report report(Rule rule, CompilationUnitTree unit, VisitorState state) {
+    if (failure != null || !mayHaveAsyncFunctions(state)) {
+      return NOTHING;
+    }
+    if (!seesAllFiles) {
+      refuseIfAsync((JCCompilationUnit) unit, state);
+      return NOTHING;
+    }
+    Linter.Report report = reports.get(rule);
+    if (report == null) {
+      try {
+        linter =
+            linter != null
+                ? linter
+                : new Linter(
+                    () -> new JavacProgram(state, JavacProgram.unitsOf(state)), Catalogue::bundled);
+        report = linter.run(rule);
+      } catch (RuntimeException e) {
+        failure = e;
+        throw new CannotAnalyse("no other file was checked either: " + reason(e), e);
+      }
+      reports.put(rule, report);
+    }
+    return report;
+  }
+
+  /** Whichever check meets the problem reports it, so that it shows even if only that one is on. */
+  void reportIncomplete(JCTree where, String what, Throwable cause, VisitorState state) {
+    if (!levels.isOff(AsyncLintIncomplete.NAME)
+        && reportedIncomplete.add(where)
+        && !new AsyncLintIncomplete().suppresses(where, state)) {
+      String help =
+          cause instanceof CannotAnalyse
+              ? "Faults in it would go unnoticed."
+              : "Faults in it would go unnoticed. This is a bug in asynclint; please report it.";
+      String message = message(what + " was not checked: " + reason(cause), List.of(help));
+      describe(where, message, levels.of(AsyncLintIncomplete.NAME, Level.WARNING), state);
+    }
+  }
+
+  /** A class that no source refers to has no symbol, so this costs a few look-ups. */
+  private static boolean mayHaveAsyncFunctions(VisitorState state) {
+    return AsyncFunctions.BASE_TYPES.stream()
+        .anyMatch(
+            name -> state.getSymtab().getClassesForName(state.getName(name)).iterator().hasNext());
+  }
+
+  private static void refuseIfAsync(JCCompilationUnit unit, VisitorState state) {
+    Program file = new JavacProgram(state, List.of(unit));
+    if (!AsyncFunctions.classes(file).isEmpty()
+        || !file.closuresOf(AsyncFunctions.DATA_STREAM_FUNCTION).isEmpty()) {
+      throw new CannotAnalyse(
+          "-XDcompilePolicy=byfile hides the other files; use -XDcompilePolicy=simple");
+    }
+  }
+
+  private static String reason(Throwable cause) {
+    if (cause instanceof CannotAnalyse) {
+      return String.valueOf(cause.getMessage());
+    } else if (cause instanceof StackOverflowError) {
+      return "its code or its calls are nested too deeply";
+    }
+    StackTraceElement[] stack = cause.getStackTrace();
+    return stack.length == 0 ? cause.toString() : cause + " at " + stack[0];
+  }
+
+  // Made by hand, because the check of this name may not have been loaded.
+  @SuppressWarnings("RestrictedApi")
+  private static void describe(
+      Tree where, String message, SeverityLevel level, VisitorState state) {
+    state.reportMatch(
+        Description.builder(where, AsyncLintIncomplete.NAME, null, message)
+            .overrideSeverity(level)
+            .build());
+  }
+}

@@ -1,0 +1,102 @@
+package dev.asynclint.errorprone.classfile;
+
+import dev.asynclint.model.Body;
+import dev.asynclint.model.CannotAnalyse;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Span;
+import dev.asynclint.model.Type;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
+
+/** A method of a class file. A bridge is a method like any other, which calls the real one. */
+final class ClassFileMethod implements Method.Details {
+  private static final Map<Method.Trait, Integer> ACCESS =
+      Map.of(
+          Method.Trait.PUBLIC, Opcodes.ACC_PUBLIC,
+          Method.Trait.PRIVATE, Opcodes.ACC_PRIVATE,
+          Method.Trait.STATIC, Opcodes.ACC_STATIC,
+          Method.Trait.ABSTRACT, Opcodes.ACC_ABSTRACT);
+
+  private final ClassFileType owner;
+  private final MethodNode node;
+  private final ClassPath classPath;
+  private final Method method;
+
+  ClassFileMethod(ClassFileType owner, MethodNode node, ClassPath classPath) {
+    this.owner = owner;
+    this.node = node;
+    this.classPath = classPath;
+    Set<Method.Trait> traits = EnumSet.noneOf(Method.Trait.class);
+    ACCESS.forEach(
+        (trait, flag) -> {
+          if ((node.access & flag) != 0) {
+            traits.add(trait);
+          }
+        });
+    this.method = new Method(owner, node.name, traits, this);
+  }
+
+  Method method() {
+    return method;
+  }
+
+  @Override
+  public List<Type> parameterTypes() {
+    return classPath.parameterTypes(node.desc);
+  }
+
+  @Override
+  public Type returnType() {
+    return classPath.returnType(node.desc);
+  }
+
+  @Override
+  public List<Type> thrownTypes() {
+    return node.exceptions.stream().map(classPath::internal).toList();
+  }
+
+  @Override
+  public Set<String> annotations() {
+    return Stream.of(node.visibleAnnotations, node.invisibleAnnotations)
+        .filter(Objects::nonNull)
+        .flatMap(List::stream)
+        .map(annotation -> annotation.desc.replaceAll("^L(.*[/$])?|;$", ""))
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public Set<List<Type>> bridgedParameterTypes() {
+    return Set.of();
+  }
+
+  @Override
+  public @Nullable Span span() {
+    return null;
+  }
+
+  @Override
+  public @Nullable Body translate() {
+    if ((node.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0) {
+      return null;
+    }
+    MethodNode code = owner.withCode(node);
+    try {
+      Operands operands = new Operands(method, code, classPath);
+      Instructions instructions =
+          new Instructions(method, code, operands, owner.sourceFile(), classPath);
+      return new Body(operands.parameters(), new Branches(code, instructions, operands).sketch());
+    } catch (AnalyzerException e) {
+      throw new CannotAnalyse(
+          "the class file of " + owner + " has invalid code in " + node.name, e);
+    }
+  }
+}

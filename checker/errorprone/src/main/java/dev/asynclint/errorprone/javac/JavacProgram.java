@@ -1,0 +1,93 @@
+package dev.asynclint.errorprone.javac;
+
+import com.google.errorprone.VisitorState;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.tools.javac.comp.AttrContext;
+import com.sun.tools.javac.comp.Enter;
+import com.sun.tools.javac.comp.Env;
+import com.sun.tools.javac.tree.JCTree;
+import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
+import dev.asynclint.model.Body;
+import dev.asynclint.model.Closure;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Node;
+import dev.asynclint.model.Program;
+import dev.asynclint.model.Span;
+import dev.asynclint.model.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One run of javac. It must have attributed every file, as it does under the simple policy. */
+public final class JavacProgram implements Program {
+  private final SourceIndex index;
+  private final TypeTable table;
+  private final Map<String, List<Type>> subtypes = new HashMap<>();
+  private final Map<String, List<Closure>> closures = new HashMap<>();
+
+  public JavacProgram(VisitorState state, Collection<JCCompilationUnit> units) {
+    index = new SourceIndex(units, state.getTypes());
+    table = new TypeTable(state, index);
+  }
+
+  /** The files that javac has entered, including those that it found on the source path. */
+  public static Set<JCCompilationUnit> unitsOf(VisitorState state) {
+    Set<JCCompilationUnit> units =
+        new TreeSet<>(Comparator.comparing(unit -> unit.getSourceFile().toUri()));
+    for (Env<AttrContext> env : Enter.instance(state.context).getEnvs()) {
+      if (env.toplevel != null && env.toplevel.getSourceFile() != null) {
+        units.add(env.toplevel);
+      }
+    }
+    return units;
+  }
+
+  /** The tree that a span was made from, if it lies in the given file. */
+  public static @Nullable JCTree treeAt(Span span, CompilationUnitTree unit) {
+    return span.file() instanceof UnitFile file && file.unit() == unit ? file.treeAt(span) : null;
+  }
+
+  @Override
+  public List<Type> subtypesOf(String typeName) {
+    return subtypes.computeIfAbsent(
+        typeName, name -> index.subclassesOf(name).stream().map(table::of).toList());
+  }
+
+  @Override
+  public List<Closure> closuresOf(String typeName) {
+    List<Closure> found = closures.get(typeName);
+    if (found == null) {
+      found = new ArrayList<>();
+      for (Method host : methods(index.withClosuresOf(typeName))) {
+        Body body = host.body();
+        for (Node node : body == null ? List.<Node>of() : body.block().descendantsAndClosures()) {
+          if (node instanceof Closure closure && closure.type().isA(typeName)) {
+            found.add(closure);
+          }
+        }
+      }
+      closures.put(typeName, found);
+    }
+    return found;
+  }
+
+  @Override
+  public List<Method> callersOf(String typeName) {
+    return methods(index.callersOf(typeName));
+  }
+
+  @Override
+  public Set<String> sourcePackages() {
+    return index.packages();
+  }
+
+  private List<Method> methods(Collection<SourceIndex.Member> members) {
+    return members.stream().map(table::method).distinct().toList();
+  }
+}

@@ -1,0 +1,159 @@
+package dev.asynclint.errorprone.javac;
+
+import com.sun.tools.javac.code.Symbol;
+import com.sun.tools.javac.code.Symbol.ClassSymbol;
+import com.sun.tools.javac.code.Symbol.MethodSymbol;
+import com.sun.tools.javac.code.Types;
+import com.sun.tools.javac.tree.JCTree;
+import com.sun.tools.javac.tree.JCTree.JCClassDecl;
+import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
+import com.sun.tools.javac.tree.JCTree.JCExpression;
+import com.sun.tools.javac.tree.JCTree.JCLambda;
+import com.sun.tools.javac.tree.JCTree.JCMemberReference;
+import com.sun.tools.javac.tree.JCTree.JCMethodDecl;
+import com.sun.tools.javac.tree.JCTree.JCMethodInvocation;
+import com.sun.tools.javac.tree.TreeInfo;
+import com.sun.tools.javac.tree.TreeScanner;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Where the classes, closures and static calls of the sources are, from one pass over them. */
+final class SourceIndex {
+  /**
+   * A member with code.
+   *
+   * @param method null for a field's initializer or an initializer block
+   */
+  record Member(ClassSymbol owner, @Nullable MethodSymbol method, boolean isStatic) {}
+
+  /**
+   * A class's tree.
+   *
+   * @param host the member in which a local or anonymous class is written
+   */
+  record Declaration(JCClassDecl tree, UnitFile file, @Nullable Member host) {}
+
+  private final Types types;
+  private final Map<String, Declaration> declarations = new LinkedHashMap<>();
+  private final Map<Symbol, Set<Member>> closures = new LinkedHashMap<>();
+  private final Map<Symbol, Set<Member>> staticCalls = new LinkedHashMap<>();
+  private final Set<String> packages = new HashSet<>();
+  private @Nullable Map<String, List<ClassSymbol>> subclasses;
+
+  SourceIndex(Collection<JCCompilationUnit> units, Types types) {
+    this.types = types;
+    for (JCCompilationUnit unit : units) {
+      packages.add(unit.packge.getQualifiedName().toString());
+      new Indexer(new UnitFile(unit)).scan(unit.defs);
+    }
+  }
+
+  @Nullable Declaration declaration(String binaryName) {
+    return declarations.get(binaryName);
+  }
+
+  Set<String> packages() {
+    return packages;
+  }
+
+  List<ClassSymbol> subclassesOf(String typeName) {
+    if (subclasses == null) {
+      Map<String, List<ClassSymbol>> all = new HashMap<>();
+      for (Declaration declaration : declarations.values()) {
+        ClassSymbol symbol = declaration.tree().sym;
+        ancestors(symbol)
+            .forEach(name -> all.computeIfAbsent(name, unused -> new ArrayList<>()).add(symbol));
+      }
+      subclasses = all;
+    }
+    return subclasses.getOrDefault(typeName, List.of());
+  }
+
+  List<Member> withClosuresOf(String typeName) {
+    return closures.entrySet().stream()
+        .filter(use -> ancestors(use.getKey()).contains(typeName))
+        .flatMap(use -> use.getValue().stream())
+        .toList();
+  }
+
+  List<Member> callersOf(String typeName) {
+    return staticCalls.entrySet().stream()
+        .filter(use -> use.getKey().flatName().contentEquals(typeName))
+        .flatMap(use -> use.getValue().stream())
+        .toList();
+  }
+
+  private List<String> ancestors(Symbol symbol) {
+    return types.closure(symbol.type).stream()
+        .map(type -> type.tsym.flatName().toString())
+        .toList();
+  }
+
+  private final class Indexer extends TreeScanner {
+    private final UnitFile file;
+    private @Nullable Member member;
+
+    Indexer(UnitFile file) {
+      this.file = file;
+    }
+
+    @Override
+    public void visitClassDef(JCClassDecl tree) {
+      if (tree.sym == null) {
+        return;
+      }
+      Member host = member;
+      declarations.put(tree.sym.flatName().toString(), new Declaration(tree, file, host));
+      for (JCTree part : tree.defs) {
+        MethodSymbol method = part instanceof JCMethodDecl declared ? declared.sym : null;
+        member =
+            part instanceof JCClassDecl
+                ? host
+                : new Member(tree.sym, method, SymbolType.isStatic(part));
+        scan(part);
+      }
+      member = host;
+    }
+
+    @Override
+    public void visitLambda(JCLambda tree) {
+      noteClosure(tree);
+      super.visitLambda(tree);
+    }
+
+    @Override
+    public void visitReference(JCMemberReference tree) {
+      noteClosure(tree);
+      super.visitReference(tree);
+    }
+
+    @Override
+    public void visitApply(JCMethodInvocation tree) {
+      Symbol callee = TreeInfo.symbol(tree.meth);
+      if (callee instanceof MethodSymbol method && method.isStatic()) {
+        note(staticCalls, callee.owner);
+      }
+      super.visitApply(tree);
+    }
+
+    private void noteClosure(JCExpression tree) {
+      if (tree.type != null) {
+        note(closures, TypeTable.functionalInterface(tree.type, types).tsym);
+      }
+    }
+
+    private void note(Map<Symbol, Set<Member>> uses, Symbol used) {
+      if (member != null) {
+        uses.computeIfAbsent(used, unused -> new LinkedHashSet<>()).add(member);
+      }
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.asynclint;
+
+import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.model.Span;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One fault.
+ *
+ * @param level the level where the user has set none
+ * @param fact what the code does, in the user's own names
+ * @param trace the calls that prove it, from the entry point on
+ * @param consequence what that does to the job, as a sentence
+ * @param remedy what to do about it
+ */
+public record Finding(
+    Level level,
+    Span span,
+    String fact,
+    List<Trace.Step> trace,
+    String consequence,
+    String remedy) {
+  private static final int MAX_STEPS = 12;
+
+  /** The lines that follow the fact in a report. */
+  public List<String> explanation() {
+    List<String> lines = new ArrayList<>();
+    for (Trace.Step step : trace) {
+      lines.add(step.method() + " (" + step.span() + ") " + step.action());
+    }
+    if (lines.size() > MAX_STEPS) {
+      List<String> middle = lines.subList(MAX_STEPS / 2, lines.size() - MAX_STEPS / 2 + 1);
+      String elision = "... " + middle.size() + " more calls";
+      middle.clear();
+      middle.add(elision);
+    }
+    lines.add(consequence);
+    lines.add("help: " + remedy);
+    return lines;
+  }
+}

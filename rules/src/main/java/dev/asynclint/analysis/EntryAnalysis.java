@@ -1,0 +1,44 @@
+package dev.asynclint.analysis;
+
+import dev.asynclint.analysis.blocking.Blocking;
+import dev.asynclint.analysis.blocking.Waits;
+import dev.asynclint.analysis.function.EntryPoint;
+import dev.asynclint.analysis.graph.CallGraph;
+import dev.asynclint.analysis.result.Defect;
+import dev.asynclint.analysis.result.Failures;
+import dev.asynclint.analysis.result.ResultFlow;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The analyses of one entry point. */
+public final class EntryAnalysis {
+  private final EntryPoint entryPoint;
+  private final CallGraph graph;
+  private final Waits waits;
+  private @Nullable List<Defect> defects;
+
+  EntryAnalysis(EntryPoint entryPoint, CallGraph graph) {
+    this.entryPoint = entryPoint;
+    this.graph = graph;
+    this.waits = new Waits(graph);
+  }
+
+  public EntryPoint entryPoint() {
+    return entryPoint;
+  }
+
+  public CallGraph graph() {
+    return graph;
+  }
+
+  public Blocking blocking() {
+    return new Blocking(graph, waits);
+  }
+
+  public List<Defect> defects(Defect.Kind kind) {
+    if (defects == null) {
+      defects = ResultFlow.defects(entryPoint, graph, new Failures(graph, waits));
+    }
+    return defects.stream().filter(defect -> defect.kind() == kind).toList();
+  }
+}

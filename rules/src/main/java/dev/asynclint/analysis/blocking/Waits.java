@@ -1,0 +1,107 @@
+package dev.asynclint.analysis.blocking;
+
+import dev.asynclint.analysis.graph.CallGraph;
+import dev.asynclint.analysis.graph.Pendency;
+import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Names;
+import dev.asynclint.analysis.value.Scope;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.catalogue.Entry;
+import dev.asynclint.model.Field;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Type;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether one call waits: by the catalogue, or else by what its declaration suggests. */
+public final class Waits {
+  private static final Pattern BLOCKING_NAME =
+      Pattern.compile(
+          "(?!(?:is|set|has|with|can|on|enable|disable|configure)[A-Z])"
+              + "(?:[a-z]\\w*(?<!Non|A)(?:Sync|Blocking|Synchronously)|blocking[A-Z]\\w*)");
+  private static final String ANY_CLIENT =
+      "a non-blocking form of this call, and complete the result in its callback";
+
+  private final Scope scope;
+  private final Pendency pendency;
+  private final Map<Site, Optional<Search.Match<Wait>>> known = new HashMap<>();
+
+  public Waits(CallGraph graph) {
+    this.scope = graph.sites().values().scope();
+    this.pendency = new Pendency(graph);
+  }
+
+  public Search.@Nullable Match<Wait> at(Site site) {
+    return known.computeIfAbsent(site, unused -> Optional.ofNullable(decide(site))).orElse(null);
+  }
+
+  private Search.@Nullable Match<Wait> decide(Site site) {
+    Entry entry = site.entry();
+    if (entry == null) {
+      String reason = reasonToGuess(site);
+      return reason == null
+          ? null
+          : new Search.Match<>(
+              new Wait(Effect.BLOCKS, site.call() + ", " + reason, ANY_CLIENT, ""), true, 2);
+    }
+    Effect effect = entry.effect();
+    if (!effect.waits()) {
+      return null;
+    }
+    boolean doubtful = effect == Effect.THROTTLES || !site.targets().frames().isEmpty();
+    if (effect == Effect.JOINS) {
+      List<Value> pending = pendency.pending(site);
+      if (pending.isEmpty()) {
+        return null;
+      }
+      doubtful |= pending.stream().allMatch(Waits::isOfUnknownAge);
+    } else if (!takesFromAQueue(site) && pendency.neverWaits(site)) {
+      return null;
+    }
+    Wait wait = new Wait(effect, entry.what(), entry.instead(), entry.library());
+    return new Search.Match<>(wait, doubtful, effect == Effect.CONNECTS ? 1 : 0);
+  }
+
+  /** A future that is read from a field may have been done for a long time. */
+  private static boolean isOfUnknownAge(Value future) {
+    return future instanceof Value.Unknown unknown && unknown.holder() instanceof Field;
+  }
+
+  private static boolean takesFromAQueue(Site site) {
+    return site.call().method().name().matches("(take|poll).*");
+  }
+
+  private @Nullable String reasonToGuess(Site site) {
+    Method method = site.call().method();
+    List<Frame> targets = site.targets().frames();
+    if (method.annotations().contains("Blocking")
+        || targets.stream()
+            .anyMatch(t -> t.code() instanceof Method m && m.annotations().contains("Blocking"))) {
+      return "which is annotated @Blocking";
+    }
+    // The catalogue has had its say on the libraries that it covers.
+    if (!scope.follows(method.owner()) || targets.stream().anyMatch(Frame::isSource)) {
+      return null;
+    }
+    if (targets.isEmpty()
+        && method.thrownTypes().stream().anyMatch(type -> type.isA("java.sql.SQLException"))
+        && method.parameterTypes().stream().noneMatch(Waits::isJdbcData)) {
+      return "which declares SQLException";
+    }
+    return BLOCKING_NAME.matcher(method.name()).matches() && !Names.isFuture(method.returnType())
+        ? "whose name says that it blocks"
+        : null;
+  }
+
+  /** A method that is given a row or a statement maps or binds it. */
+  private static boolean isJdbcData(Type type) {
+    return type.isA("java.sql.ResultSet") || type.isA("java.sql.PreparedStatement");
+  }
+}

@@ -1,0 +1,40 @@
+package dev.asynclint.analysis.flow;
+
+import dev.asynclint.model.Stmt;
+import dev.asynclint.model.Type;
+import org.jspecify.annotations.Nullable;
+
+/** A path that leaves the code around it. */
+public record Exit<S>(Path<S> path, Exit.Reason reason) {
+  /** Why it leaves. */
+  public sealed interface Reason permits Returned, Jumped, Thrown {}
+
+  /**
+   * A return statement, or the end of the body where there is none.
+   *
+   * @param truth the value, if it is a known boolean
+   */
+  public record Returned(Stmt.@Nullable Return statement, @Nullable Boolean truth)
+      implements Reason {}
+
+  record Jumped(Stmt.Jump jump) implements Reason {}
+
+  /**
+   * An exception.
+   *
+   * @param type null for an unchecked exception of unknown class
+   * @param expected whether the code throws it or waits for something that can fail, as opposed to
+   *     calling what merely might throw
+   * @param trace the calls down to where it starts
+   */
+  public record Thrown(@Nullable Type type, boolean expected, Trace trace) implements Reason {
+    public Thrown through(Trace.Step call) {
+      return new Thrown(type, expected, trace.after(call));
+    }
+
+    /** Equal for exceptions that no catch clause and no rule tells apart. */
+    public Thrown kind() {
+      return new Thrown(type, expected, Trace.EMPTY);
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.asynclint.analysis.function;
+
+import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.model.Closure;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Span;
+import dev.asynclint.model.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A class, a lambda or a method reference that Flink calls for each record.
+ *
+ * @param type its class, or the interface of the closure
+ * @param span its declaration
+ * @param ownCode where its findings may stand: in it and in its base classes
+ */
+public record AsyncFunction(
+    Type type,
+    @Nullable Closure closure,
+    Span span,
+    List<EntryPoint> entryPoints,
+    List<Span> ownCode) {
+
+  public boolean isDataStream() {
+    return type.isA(AsyncFunctions.DATA_STREAM_FUNCTION);
+  }
+
+  /** Whether a job can use it as it is. */
+  public boolean isConcrete() {
+    return closure != null || !type.isAbstract();
+  }
+
+  /** The {@code timeout} that takes the place of Flink's, whether or not its code can be seen. */
+  public @Nullable Method timeoutOverride() {
+    return AsyncFunctions.override(type, AsyncFunctions.DATA_STREAM_FUNCTION, "timeout");
+  }
+
+  public boolean owns(@Nullable Span place) {
+    return place != null
+        && place.isWritten()
+        && ownCode.stream().anyMatch(own -> own.contains(place));
+  }
+
+  /** Where a finding with these steps stands: at the deepest one in the function's own code. */
+  public @Nullable Span deepestOwn(List<Trace.Step> steps) {
+    for (int i = steps.size() - 1; i >= 0; i--) {
+      if (owns(steps.get(i).span())) {
+        return steps.get(i).span();
+      }
+    }
+    return null;
+  }
+
+  /** The name in messages. */
+  @Override
+  public String toString() {
+    if (closure != null) {
+      return "the async function in " + closure.host();
+    }
+    Method host = type.enclosingMethod();
+    return host != null && type.name().matches(".*\\$\\d+")
+        ? "the anonymous async function in " + host
+        : type.simpleName();
+  }
+}

@@ -1,0 +1,160 @@
+package dev.asynclint.analysis.graph;
+
+import dev.asynclint.analysis.flow.Exit;
+import dev.asynclint.analysis.flow.Facts;
+import dev.asynclint.analysis.flow.Path;
+import dev.asynclint.analysis.flow.PathWalker;
+import dev.asynclint.analysis.flow.Semantics;
+import dev.asynclint.analysis.flow.Term;
+import dev.asynclint.analysis.flow.Terms;
+import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Names;
+import dev.asynclint.analysis.value.Scope;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.analysis.value.Values;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.model.Body;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Node;
+import dev.asynclint.model.Stmt;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * Finds the calls that a frame can reach, and the futures that its own code has shown to be done by
+ * each. A future is known by its origins and by its {@link Term}.
+ */
+final class DoneInFrame implements Semantics<Set<Object>> {
+  /** Stands for a collection of futures: any that was not made on the spot may be in it. */
+  static final Object ALL_EARLIER = new Object();
+
+  private final Frame frame;
+  private final Sites sites;
+  private final Terms terms;
+  private final Map<Call, Set<Object>> done = new LinkedHashMap<>();
+  private final List<Exit.Thrown> anythingCaught = new ArrayList<>();
+
+  private DoneInFrame(Frame frame, Sites sites) {
+    this.frame = frame;
+    this.sites = sites;
+    this.terms = new Terms(sites.values(), frame);
+    for (Node node : frame.body().block().descendants()) {
+      if (node instanceof Stmt.Try attempt) {
+        attempt.catches().stream()
+            .map(clause -> new Exit.Thrown(clause.types().get(0), false, Trace.EMPTY))
+            .filter(thrown -> !anythingCaught.contains(thrown))
+            .forEach(anythingCaught::add);
+      }
+    }
+  }
+
+  static Map<Call, Set<Object>> atEachCall(Frame frame, Sites sites) {
+    DoneInFrame semantics = new DoneInFrame(frame, sites);
+    PathWalker.walk(frame, semantics.terms, semantics, Set.of(), Facts.NONE);
+    return semantics.done;
+  }
+
+  /** All that is done once the given futures are. */
+  static Set<Object> implied(Set<Value> futures, Sites sites) {
+    Set<Object> implied = new HashSet<>();
+    for (Value future : sites.futures().upstream(futures)) {
+      implied.add(future);
+      if (future instanceof Value.Returned made && awaitsACollection(made, sites.values())) {
+        implied.add(ALL_EARLIER);
+      }
+    }
+    return implied;
+  }
+
+  static boolean mentionsIsDone(Node node, Scope scope) {
+    return node.descendantsAndClosures().stream()
+        .anyMatch(part -> part instanceof Call call && scope.effect(call) == Effect.TESTS_DONE);
+  }
+
+  private static boolean awaitsACollection(Value.Returned future, Values values) {
+    Call call = future.call();
+    Effect effect = values.scope().effect(call);
+    boolean combines =
+        effect == Effect.AWAITS_ALL
+            || (effect == null
+                && call.receiver() == null
+                && call.method().name().matches("all.*|.*All.*|sequence.*"));
+    return combines
+        && call.arguments().stream()
+            .flatMap(argument -> values.of(argument, future.frame()).stream())
+            .anyMatch(origin -> origin.type() == null || !Names.isFuture(origin.type()));
+  }
+
+  @Override
+  public void call(Call call, Path<Set<Object>> path, Continuation<Set<Object>> next) {
+    done.merge(call, path.state(), this::join);
+    anythingCaught.forEach(thrown -> next.raise(path, thrown));
+    Effect effect = sites.values().scope().effect(call);
+    if (effect == Effect.JOINS || effect == Effect.COMPLETES || effect == Effect.FAILS) {
+      next.proceed(
+          sites.futures().setsDeadline(call) ? path : path.with(withSubject(call, path.state())));
+    } else {
+      // Code that waits for a latch or for its tasks then reads their futures.
+      boolean awaited = effect == Effect.PAUSES && !call.method().name().contains("sleep");
+      next.proceed(awaited ? path.with(with(path.state(), Set.of(ALL_EARLIER))) : path);
+    }
+  }
+
+  @Override
+  public Set<Object> tested(Expr condition, boolean holds, Set<Object> state) {
+    Scope scope = sites.values().scope();
+    if (condition instanceof Expr.Local local) {
+      Expr value = scope.definitions(frame.body()).onlyValue(local.variable());
+      return value instanceof Call ? tested(value, holds, state) : state;
+    } else if (condition instanceof Call call && scope.effect(call) == Effect.TESTS_DONE) {
+      return holds ? withSubject(call, state) : state;
+    }
+    return condition instanceof Call call && testsDoneIndirectly(call, scope)
+        ? with(state, Set.of(ALL_EARLIER))
+        : state;
+  }
+
+  /** As in {@code allMatch(Future::isDone)}, or a helper such as {@code isReady(future)}. */
+  private static boolean testsDoneIndirectly(Call call, Scope scope) {
+    Body helper = scope.follows(call.method().owner()) ? call.method().body() : null;
+    return mentionsIsDone(call, scope) || (helper != null && mentionsIsDone(helper.block(), scope));
+  }
+
+  @Override
+  public Set<Object> join(Set<Object> one, Set<Object> other) {
+    return one.equals(other)
+        ? one
+        : one.stream().filter(other::contains).collect(Collectors.toSet());
+  }
+
+  @Override
+  public boolean correlatesConditions() {
+    return false;
+  }
+
+  private Set<Object> withSubject(Call call, Set<Object> state) {
+    Expr subject = call.subject();
+    if (subject == null) {
+      return state;
+    }
+    Set<Object> added = implied(sites.values().of(subject, frame), sites);
+    added.remove(Value.Unknown.ANY);
+    if (sites.values().scope().effect(call) == Effect.TESTS_DONE) {
+      added.add(terms.of(subject));
+    }
+    return with(state, added);
+  }
+
+  private static Set<Object> with(Set<Object> state, Set<Object> added) {
+    Set<Object> both = new HashSet<>(state);
+    both.addAll(added);
+    return both;
+  }
+}

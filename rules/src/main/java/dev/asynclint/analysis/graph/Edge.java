@@ -1,0 +1,10 @@
+package dev.asynclint.analysis.graph;
+
+import dev.asynclint.analysis.value.Frame;
+
+/**
+ * A way in which one frame sets another going.
+ *
+ * @param guessed whether the target is one of several implementations
+ */
+public record Edge(Site site, Frame target, Lane lane, boolean guessed) {}

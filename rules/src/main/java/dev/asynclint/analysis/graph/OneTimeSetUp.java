@@ -1,0 +1,221 @@
+package dev.asynclint.analysis.graph;
+
+import dev.asynclint.analysis.value.Definitions;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Values;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Field;
+import dev.asynclint.model.Node;
+import dev.asynclint.model.Stmt;
+import dev.asynclint.model.Variable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the calls in branches that test a field and then assign it, such as a lazy connection. */
+final class OneTimeSetUp {
+  private static final int MAX_HELPER_DEPTH = 3;
+  private static final Expr NULL = new Expr.Literal(null);
+  private static final Pattern SETS = Pattern.compile("set|lazySet|compareAndSet");
+  private static final Pattern CONNECTS = Pattern.compile("(connect|reconnect|open|init|start).*");
+  private static final Pattern FILLS = Pattern.compile("(put|add).*");
+
+  /**
+   * A part of a condition that reads a field and nothing of the record.
+   *
+   * @param unsetWhen the outcome of the whole condition for which the field is null or empty, if
+   *     the test is of that kind
+   */
+  private record Test(Field field, @Nullable Boolean unsetWhen, boolean ofEmptiness) {}
+
+  private final Frame frame;
+  private final Values values;
+  private final Definitions definitions;
+  private final Set<Call> calls = new HashSet<>();
+
+  private OneTimeSetUp(Frame frame, Values values) {
+    this.frame = frame;
+    this.values = values;
+    this.definitions = values.scope().definitions(frame.body());
+  }
+
+  static Set<Call> callsIn(Frame frame, Values values) {
+    OneTimeSetUp search = new OneTimeSetUp(frame, values);
+    for (Node node : frame.body().block().descendants()) {
+      if (node instanceof Stmt.If branch) {
+        search.examine(branch.condition(), true, branch.then());
+        search.examine(branch.condition(), false, branch.otherwise());
+      } else if (node instanceof Expr.Conditional choice) {
+        search.examine(choice.condition(), true, choice.whenTrue());
+        search.examine(choice.condition(), false, choice.whenFalse());
+      } else if (node instanceof Stmt.Loop loop && loop.testsFirst()) {
+        search.examineRetry(loop);
+      } else if (node instanceof Stmt.Block block) {
+        search.examineAfterEarlyReturns(block.statements());
+      }
+    }
+    return search.calls;
+  }
+
+  /** Only a loop that waits for the field to be set: any other may well step through it. */
+  private void examineRetry(Stmt.Loop loop) {
+    for (Test test : tests(loop.condition(), true)) {
+      if (Boolean.TRUE.equals(test.unsetWhen())
+          && !test.ofEmptiness()
+          && assigns(loop.body(), test, frame, 0)) {
+        addCalls(loop.body());
+      }
+    }
+  }
+
+  private void examineAfterEarlyReturns(List<Stmt> statements) {
+    for (int i = 0; i < statements.size(); i++) {
+      if (statements.get(i) instanceof Stmt.If branch && endsInReturn(branch.then())) {
+        Stmt rest = new Stmt.Block(statements.subList(i + 1, statements.size()));
+        for (Test test : tests(branch.condition(), true)) {
+          boolean isFlag =
+              test.field().type().simpleName().toLowerCase(Locale.ROOT).endsWith("boolean");
+          if ((isFlag || Boolean.FALSE.equals(test.unsetWhen()))
+              && setsUp(branch.condition(), rest, test)) {
+            addCalls(rest);
+          }
+        }
+      }
+    }
+  }
+
+  private void examine(Expr condition, boolean outcome, Node branch) {
+    if (branch.descendants().stream().noneMatch(Call.class::isInstance)) {
+      return;
+    }
+    for (Test test : tests(condition, true)) {
+      if ((test.unsetWhen() == null || test.unsetWhen() == outcome)
+          && setsUp(condition, branch, test)) {
+        addCalls(branch);
+      }
+    }
+  }
+
+  private boolean setsUp(Expr condition, Node branch, Test test) {
+    boolean claims =
+        condition.descendants().stream()
+            .anyMatch(
+                node ->
+                    node instanceof Call call
+                        && call.method().name().matches("compareAndSet|getAndSet"));
+    return (claims && test.field().type().simpleName().equals("AtomicBoolean"))
+        || assigns(branch, test, frame, 0);
+  }
+
+  private void addCalls(Node branch) {
+    branch.descendants().stream()
+        .filter(Call.class::isInstance)
+        .map(Call.class::cast)
+        .forEach(calls::add);
+  }
+
+  private List<Test> tests(Expr condition, boolean positive) {
+    Boolean unsetWhen = null;
+    boolean ofEmptiness = false;
+    if (condition instanceof Expr.Operation operation) {
+      Expr.Operator operator = operation.operator();
+      if (operator == Expr.Operator.NOT
+          || operator == Expr.Operator.AND
+          || operator == Expr.Operator.OR) {
+        boolean polarity = positive != (operator == Expr.Operator.NOT);
+        return operation.operands().stream()
+            .flatMap(part -> tests(part, polarity).stream())
+            .toList();
+      }
+      if (operation.operands().contains(NULL)) {
+        unsetWhen = positive == (operator == Expr.Operator.EQUAL);
+      }
+    } else if (condition instanceof Call call
+        && call.method().name().matches("isNull|nonNull|isEmpty")) {
+      ofEmptiness = call.method().name().equals("isEmpty");
+      unsetWhen = positive != call.method().name().equals("nonNull");
+    }
+    Set<Field> fields = new LinkedHashSet<>();
+    List<Test> tests = new ArrayList<>();
+    if (readsOnlyFields(condition, fields, new HashSet<>())) {
+      for (Field field : fields) {
+        tests.add(new Test(field, unsetWhen, ofEmptiness));
+      }
+    }
+    return tests;
+  }
+
+  /** Collects the fields that an expression reads; false if it depends on a parameter. */
+  private boolean readsOnlyFields(Expr expr, Set<Field> fields, Set<Variable> seen) {
+    for (Node node : expr.descendants()) {
+      if (node instanceof Expr.FieldRead read) {
+        fields.add(read.field());
+      } else if (node instanceof Call call && call.arguments().isEmpty() && isOwnHelper(call)) {
+        for (Frame getter : values.callees().of(call, frame).frames()) {
+          getter.body().block().descendants().stream()
+              .filter(Expr.FieldRead.class::isInstance)
+              .forEach(read -> fields.add(((Expr.FieldRead) read).field()));
+        }
+      } else if (node instanceof Expr.Local local && seen.add(local.variable())) {
+        Definitions.Reaching reaching = definitions.reaching(local);
+        if (reaching.initial()
+            || reaching.values().isEmpty()
+            || !reaching.values().stream()
+                .allMatch(value -> readsOnlyFields(value, fields, seen))) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  private boolean assigns(Node code, Test test, Frame in, int depth) {
+    for (Node node : code.descendantsAndClosures()) {
+      if (node instanceof Expr.Assign assign
+          && reads(assign.target(), test.field())
+          && !assign.value().equals(NULL)) {
+        return true;
+      }
+      if (node instanceof Call call) {
+        if (reads(call.receiver(), test.field()) && initialises(call.method().name(), test)) {
+          return true;
+        }
+        if (depth < MAX_HELPER_DEPTH && isOwnHelper(call)) {
+          for (Frame helper : values.callees().of(call, in).frames()) {
+            if (assigns(helper.body().block(), test, helper, depth + 1)) {
+              return true;
+            }
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean initialises(String method, Test test) {
+    boolean isAtomic = test.field().type().packageName().equals("java.util.concurrent.atomic");
+    return (isAtomic ? SETS : test.ofEmptiness() ? FILLS : CONNECTS).matcher(method).matches();
+  }
+
+  private static boolean isOwnHelper(Call call) {
+    return call.receiver() instanceof Expr.This
+        || (call.receiver() == null && !call.method().isConstructor());
+  }
+
+  private static boolean reads(@Nullable Expr expr, Field field) {
+    return expr instanceof Expr.FieldRead read && read.field() == field;
+  }
+
+  private static boolean endsInReturn(Stmt stmt) {
+    return stmt instanceof Stmt.Block block
+        ? !block.statements().isEmpty()
+            && endsInReturn(block.statements().get(block.statements().size() - 1))
+        : stmt instanceof Stmt.Return;
+  }
+}

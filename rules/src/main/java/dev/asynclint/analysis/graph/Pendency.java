@@ -1,0 +1,151 @@
+package dev.asynclint.analysis.graph;
+
+import dev.asynclint.analysis.flow.Terms;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Names;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.analysis.value.Values;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides whether a call that would wait for its subject really may have to. */
+public final class Pendency {
+  private final CallGraph graph;
+  private final Sites sites;
+  private final Values values;
+
+  public Pendency(CallGraph graph) {
+    this.graph = graph;
+    this.sites = graph.sites();
+    this.values = sites.values();
+  }
+
+  /** The origins of the site's subject that may still be pending when the site runs. */
+  public List<Value> pending(Site site) {
+    Expr subject = site.call().subject();
+    if (subject != null
+        && graph.doneAt(site).contains(new Terms(values, site.frame()).of(subject))) {
+      return List.of();
+    }
+    boolean fresh = isMadeOnTheSpot(subject, site.frame());
+    return sites.futures().unwrap(values.of(subject, site.frame())).stream()
+        .filter(future -> !isReady(future, new HashSet<>()) && !isMadeOnce(future))
+        .filter(future -> !isDone(future, fresh, site, new HashSet<>()))
+        .toList();
+  }
+
+  /** Whether the site's subject is something that never makes a caller wait. */
+  public boolean neverWaits(Site site) {
+    return sites.futures().unwrap(values.of(site.call().receiver(), site.frame())).stream()
+        .allMatch(
+            origin ->
+                origin instanceof Value.OfCall made && sites.of(made).effect() == Effect.READY);
+  }
+
+  /** A future that {@code open} made is pending for the first records at most. */
+  private boolean isMadeOnce(Value future) {
+    return future instanceof Value.OfCall made
+        && !graph.runs(sites.of(made))
+        && !isInClosureOf(made);
+  }
+
+  /** An expression in a closure is sometimes evaluated in the frame of the method around it. */
+  private boolean isInClosureOf(Value.OfCall made) {
+    return graph.frames().contains(made.frame())
+        && !made.frame().body().block().descendants().contains(made.call());
+  }
+
+  private boolean isReady(Value future, Set<Value> seen) {
+    if (future instanceof Value.Constant || !seen.add(future)) {
+      return true;
+    }
+    if (future instanceof Value.Made promise) {
+      List<Site> completions = graph.consumers().completions(promise);
+      return !completions.isEmpty()
+          && completions.stream()
+              .allMatch(site -> site.frame() == promise.frame() && completesAtOnce(site));
+    }
+    if (!(future instanceof Value.Returned made)) {
+      return false;
+    }
+    Site site = sites.of(made);
+    Effect effect = site.effect();
+    if (effect == Effect.READY || effect == Effect.FAILED || effect == Effect.THROTTLES) {
+      return effect != Effect.THROTTLES
+          || site.call().receiverType().name().endsWith("CompletionService");
+    } else if (effect == Effect.STARTS || site.isStage()) {
+      return sites.laneOf(site) == Lane.Plain.CALLER
+          && allReady(sites.futures().composed(made), seen);
+    }
+    Set<Value> inputs = sites.futures().inputs(made.call(), made.frame());
+    return !inputs.isEmpty() && allReady(inputs, seen);
+  }
+
+  private boolean completesAtOnce(Site site) {
+    return site.effect() != Effect.STARTS && !sites.futures().setsDeadline(site.call());
+  }
+
+  private boolean allReady(Set<Value> futures, Set<Value> seen) {
+    return futures.stream().allMatch(future -> isReady(future, seen));
+  }
+
+  /** Done by the site's own frame, or on every way into that frame. */
+  private boolean isDone(Value future, boolean fresh, Site site, Set<Frame> seen) {
+    if (covers(graph.doneAt(site), future, fresh)) {
+      return true;
+    }
+    Frame frame = site.frame();
+    if (frame == graph.root() || (future.frame() == frame && fresh)) {
+      return false;
+    }
+    return !seen.add(frame)
+        || graph.edgesInto(frame).stream()
+            .allMatch(
+                edge ->
+                    covers(doneOnEntry(edge), future, fresh)
+                        || isDone(future, fresh, edge.site(), seen));
+  }
+
+  private Set<Object> doneOnEntry(Edge edge) {
+    Site site = edge.site();
+    if (site.isStage()) {
+      Set<Object> done =
+          DoneInFrame.implied(sites.futures().inputs(site.call(), site.frame()), sites);
+      // A listener is given the future that has just completed.
+      edge.target()
+          .body()
+          .parameters()
+          .forEach(p -> done.addAll(values.of(new Expr.Local(p), edge.target())));
+      return done;
+    }
+    Expr stream = site.call().receiver();
+    boolean filtered =
+        site.effect() == Effect.CALLS_EACH
+            && stream != null
+            && DoneInFrame.mentionsIsDone(stream, values.scope());
+    return filtered ? Set.of(DoneInFrame.ALL_EARLIER) : Set.of();
+  }
+
+  private static boolean covers(Set<Object> done, Value future, boolean fresh) {
+    return done.contains(future) || (!fresh && done.contains(DoneInFrame.ALL_EARLIER));
+  }
+
+  /** Whether this frame asked for the future, as opposed to finding it in a variable or a list. */
+  private boolean isMadeOnTheSpot(@Nullable Expr future, Frame frame) {
+    if (future instanceof Expr.Local local) {
+      Expr value = values.scope().definitions(frame.body()).onlyValue(local.variable());
+      return value instanceof Call && isMadeOnTheSpot(value, frame);
+    }
+    if (!(future instanceof Call call)) {
+      return false;
+    }
+    return values.scope().effect(call) == Effect.ADAPTS
+        ? isMadeOnTheSpot(call.subject(), frame)
+        : Names.isFuture(call.method().returnType()) && !call.arguments().isEmpty();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.asynclint.analysis.graph;
+
+import dev.asynclint.analysis.function.AsyncFunction;
+import dev.asynclint.analysis.function.AsyncFunctions;
+import dev.asynclint.analysis.graph.Handler.Trigger;
+import dev.asynclint.analysis.value.Callees;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Names;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.analysis.value.Values;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.catalogue.Entry;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Closure;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Type;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Puts together what the resolver and the catalogue know of each call. */
+public final class Sites {
+  private record Key(Call call, Frame frame) {}
+
+  private static final Set<Effect> DEFERS_ITS_FUNCTION =
+      EnumSet.of(
+          Effect.WRAPS, Effect.BUILDS_CACHE, Effect.HARMLESS, Effect.READY, Effect.MAKES_POOL);
+
+  private static final Set<String> RELOADS = Set.of("reload", "asyncReload");
+
+  private final AsyncFunction function;
+  private final Values values;
+  private final Callbacks callbacks;
+  private final Futures futures;
+  private final Lanes lanes;
+  private final Map<Key, Site> sites = new HashMap<>();
+
+  public Sites(AsyncFunction function, Values values) {
+    this.function = function;
+    this.values = values;
+    this.callbacks = new Callbacks(values);
+    this.futures = new Futures(values, callbacks);
+    this.lanes = new Lanes(values, futures);
+  }
+
+  public AsyncFunction function() {
+    return function;
+  }
+
+  public Values values() {
+    return values;
+  }
+
+  public Futures futures() {
+    return futures;
+  }
+
+  public Site of(Value.OfCall value) {
+    return at(value.call(), value.frame());
+  }
+
+  public Site at(Call call, Frame frame) {
+    return sites.computeIfAbsent(new Key(call, frame), unused -> describe(call, frame));
+  }
+
+  /** The lane on which the site runs its functions. */
+  public Lane laneOf(Site site) {
+    return lanes.of(site.call(), site.frame(), site.entry());
+  }
+
+  private Site describe(Call call, Frame frame) {
+    Callees.Targets targets = values.callees().of(call, frame);
+    if (targets.frames().stream().anyMatch(this::isAnotherFunction)) {
+      return new Site(call, frame, null, new Callees.Targets(List.of(), true, false), List.of());
+    }
+    Entry entry = targets.unseen() ? values.scope().entry(call) : null;
+    boolean inSources = !targets.unseen() && targets.frames().stream().allMatch(Frame::isSource);
+    return new Site(
+        call, frame, entry, targets, inSources ? List.of() : handlers(call, frame, entry));
+  }
+
+  /** A function that this one delegates to is checked, and reported, by itself. */
+  private boolean isAnotherFunction(Frame target) {
+    return target.isSource()
+        && target.code() instanceof Method method
+        && !function.owns(method.span())
+        && AsyncFunctions.isEntryPoint(method);
+  }
+
+  private List<Handler> handlers(Call call, Frame frame, @Nullable Entry entry) {
+    Effect effect = entry == null ? null : entry.effect();
+    Expr receiver = call.receiver();
+    if (DEFERS_ITS_FUNCTION.contains(effect)) {
+      return List.of();
+    } else if (effect == Effect.LOADS && receiver != null) {
+      return loaders(call, receiver, frame);
+    }
+    Map<Frame, Expr> found = new LinkedHashMap<>();
+    for (int i = 0; i < call.arguments().size(); i++) {
+      Expr argument = call.arguments().get(i);
+      Type declared = call.parameterType(i);
+      if (!declared.isA(Names.EXECUTOR) && !Names.isFuture(declared)) {
+        callbacks.in(argument, declared, frame).forEach(handler -> found.put(handler, argument));
+      }
+    }
+    if (effect == Effect.STARTS && receiver != null && call.arguments().isEmpty()) {
+      callbacks.in(receiver, call.receiverType(), frame).forEach(run -> found.put(run, receiver));
+    }
+    Lane lane = found.isEmpty() ? Lane.Plain.UNKNOWN : lanes.of(call, frame, entry);
+    List<Handler> handlers = new ArrayList<>();
+    found.forEach(
+        (code, source) ->
+            handlers.add(new Handler(code, source, callbacks.trigger(code, effect), lane)));
+    return handlers;
+  }
+
+  private List<Handler> loaders(Call call, Expr cache, Frame frame) {
+    List<Handler> handlers = new ArrayList<>();
+    for (Value origin : values.of(cache, frame)) {
+      if (origin instanceof Value.Returned built) {
+        Entry entry = values.scope().entry(built.call());
+        if (entry != null && entry.effect() == Effect.BUILDS_CACHE) {
+          Lane lane =
+              entry.async()
+                  ? new Lane.Pool(new Value.Returned(call, frame), Lane.Pool.Kind.OWN, null, null)
+                  : Lane.Plain.CALLER;
+          callbacks.inArgumentsOf(built.call(), built.frame()).stream()
+              .filter(
+                  loader ->
+                      !RELOADS.contains(loader.method().name()) || loader.code() instanceof Closure)
+              .forEach(loader -> handlers.add(new Handler(loader, cache, Trigger.SUCCESS, lane)));
+        }
+      }
+    }
+    return handlers;
+  }
+}

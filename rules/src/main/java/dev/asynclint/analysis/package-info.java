@@ -1,0 +1,2 @@
+/** The analyses of one async function, as the rules see them. */
+package dev.asynclint.analysis;

@@ -1,0 +1,245 @@
+package dev.asynclint.analysis.result;
+
+import dev.asynclint.analysis.flow.Claim;
+import dev.asynclint.analysis.flow.Exit;
+import dev.asynclint.analysis.flow.Facts;
+import dev.asynclint.analysis.flow.Fork;
+import dev.asynclint.analysis.flow.Path;
+import dev.asynclint.analysis.flow.Term;
+import dev.asynclint.analysis.flow.Terms;
+import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Names;
+import dev.asynclint.analysis.value.Values;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Node;
+import dev.asynclint.model.Span;
+import dev.asynclint.model.Stmt;
+import dev.asynclint.model.Type;
+import dev.asynclint.model.Variable;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, in one frame, which choices of a path miss a chance to complete the result. */
+final class Gaps {
+  private static final int MAX_QUOTED = 60;
+  private static final Pattern COUNTS =
+      Pattern.compile("(?i).*(size|empty|count|length|num|has|blank|any|present).*");
+
+  private final Frame frame;
+  private final Carriers carriers;
+  private final Terms terms;
+  private final Coordination coordination;
+
+  Gaps(Frame frame, Carriers carriers, Values values, Terms terms) {
+    this.frame = frame;
+    this.carriers = carriers;
+    this.terms = terms;
+    this.coordination = new Coordination(frame, carriers, values);
+  }
+
+  /** Whether the path has found that other code completes the result, or that the job is over. */
+  boolean leavesItToOthers(Fork fork) {
+    return fork instanceof Fork.Branch branch
+        && carriers.mentions(frame)
+        && !mentions(branch.holds() ? branch.statement().then() : branch.statement().otherwise())
+        && coordination.isTestedBy(branch.statement().condition())
+        && (mentions(branch.statement()) || leaves(branch));
+  }
+
+  /** Null for a path that cannot be taken. */
+  @Nullable Open after(Fork fork, Path<Open> path) {
+    Open open = path.state();
+    if (fork instanceof Fork.Branch branch) {
+      return afterBranch(branch, open);
+    } else if (fork instanceof Fork.Case option && mentions(option.statement())) {
+      Stmt.Case taken = option.taken();
+      // A switch on a setting is often checked in open.
+      boolean onSetting =
+          option.statement().selector().descendants().stream()
+              .noneMatch(Expr.Local.class::isInstance);
+      return taken == null
+          ? open.at(gap(option.statement().span(), "no case of the switch matches"))
+              .weakened(onSetting, false)
+          : open.at(gap(taken.span(), "this case of the switch is taken"))
+              .weakened(onSetting && taken.takesTheRest(), false);
+    } else if (fork instanceof Fork.LoopExit exit) {
+      return afterLoop(exit, path);
+    } else if (fork instanceof Fork.Caught caught && carriers.mentions(frame)) {
+      List<Type> types = caught.clause().types();
+      String names = types.stream().map(Type::simpleName).collect(Collectors.joining(" or "));
+      Open.Gap gap = gap(caught.clause().span(), names + " is caught");
+      boolean atShutdown = types.stream().allMatch(type -> type.isA(Names.INTERRUPTED));
+      return open.at(new Open.Gap(gap.fact(), gap.trace(), true)).weakened(atShutdown, true);
+    }
+    return open;
+  }
+
+  /** An early return is to blame, unless the catch clause that it ends already is. */
+  Open atExit(Exit<Open> exit) {
+    Open open = exit.path().state();
+    if (!(exit.reason() instanceof Exit.Returned returned)
+        || returned.statement() == null
+        || !carriers.mentions(frame)) {
+      return open;
+    }
+    Stmt.Return statement = returned.statement();
+    List<Stmt> body = frame.body().block().statements();
+    Open.Gap gap = open.gap();
+    boolean inCatch =
+        gap != null
+            && gap.isCatch()
+            && gap.trace().steps().get(0).span().contains(statement.span());
+    if (inCatch || statement.equals(body.get(body.size() - 1))) {
+      return open;
+    }
+    String who = frame.code() instanceof Method method ? method.name() : "the lambda";
+    return open.at(gap(statement.span(), who + " returns early"));
+  }
+
+  /** The path on which a library call does not run its function; null if it must. */
+  @Nullable Path<Open> skipping(Site site, Path<Open> path) {
+    Expr source = site.call().receiver();
+    boolean repeats = site.effect() == Effect.CALLS_EACH;
+    String name = site.call().method().name();
+    Open.Gap gap =
+        gap(
+            site.call().span(),
+            name + (repeats ? " has no elements" : " does not run its function"));
+    Defect defect = Defect.leftOpen(gap.fact(), gap.trace()).weakened(repeats, false);
+    Open open = path.state().relyingOn(List.of(defect));
+    if (open == null || source == null || wasCounted(source, path.facts())) {
+      return null;
+    }
+    Claim empty = Claim.equal(Term.sizeOf(terms.of(source)), Term.ZERO);
+    return name.startsWith("orElse") ? path.with(open) : path.with(open).assuming(empty);
+  }
+
+  private Open afterBranch(Fork.Branch branch, Open open) {
+    Stmt.If statement = branch.statement();
+    if (!mentions(branch.holds() ? statement.otherwise() : statement.then())) {
+      return open;
+    }
+    // A chain of type tests may well list every type there is.
+    boolean mayBeExhaustive =
+        !branch.holds()
+            && statement.condition() instanceof Expr.InstanceOf
+            && endsAChain(statement);
+    return open.at(
+            gap(statement.span(), quote(statement.conditionSpan()) + " is " + branch.holds()))
+        .weakened(mayBeExhaustive, false);
+  }
+
+  private boolean endsAChain(Stmt.If last) {
+    return last.otherwise().children().isEmpty()
+        && frame.body().block().descendants().stream()
+            .anyMatch(
+                node ->
+                    node instanceof Stmt.If outer
+                        && outer.otherwise() == last
+                        && outer.condition() instanceof Expr.InstanceOf);
+  }
+
+  private @Nullable Open afterLoop(Fork.LoopExit exit, Path<Open> path) {
+    Open open = path.state();
+    Stmt body =
+        exit.loop() instanceof Stmt.Loop loop ? loop.body() : ((Stmt.ForEach) exit.loop()).body();
+    if (exit.loop() instanceof Stmt.Loop loop
+        && isRetry(loop)
+        && (exit.ran() ? endsOnItsLastRound(loop) : mentions(body) || endsOnItsLastRound(loop))) {
+      return null;
+    } else if (!mentions(body)) {
+      return open;
+    } else if (exit.ran()) {
+      boolean retried = exit.loop() instanceof Stmt.Loop loop && isRetry(loop);
+      return open.at(gap(exit.span(), "the loop comes to its end")).weakened(!retried, false);
+    }
+    Expr source =
+        exit.loop() instanceof Stmt.Loop loop
+            ? loop.condition()
+            : ((Stmt.ForEach) exit.loop()).elements();
+    return exit.loop() instanceof Stmt.ForEach && wasCounted(source, path.facts())
+        ? null
+        : open.at(gap(exit.span(), "the loop does not run")).weakened(true, false);
+  }
+
+  /** A loop that counts attempts, as opposed to one that steps through data. */
+  private static boolean isRetry(Stmt.Loop loop) {
+    return loop.condition().descendants().stream()
+        .noneMatch(
+            node ->
+                (node instanceof Call call
+                        && call.method()
+                            .name()
+                            .matches("size|length|next|hasNext|isEmpty|read.*|poll"))
+                    || (node instanceof Expr.Operation o && o.operator() == Expr.Operator.LENGTH));
+  }
+
+  /** Whether the body tests the counter, to complete or throw before the condition can fail. */
+  private boolean endsOnItsLastRound(Stmt.Loop loop) {
+    List<Node> counters =
+        loop.descendants().stream()
+            .flatMap(
+                node ->
+                    node instanceof Expr.Assign assign
+                        ? Stream.<Node>of(assign.target())
+                        : Stream.empty())
+            .filter(loop.condition().descendants()::contains)
+            .toList();
+    return loop.body().descendants().stream()
+        .anyMatch(
+            node ->
+                node instanceof Stmt.If test
+                    && test.condition().descendants().stream().anyMatch(counters::contains)
+                    && (mentions(test)
+                        || test.descendants().stream().anyMatch(Stmt.Throw.class::isInstance)));
+  }
+
+  /** Whether the path has asked how much there is, other than to find that there is nothing. */
+  private boolean wasCounted(Expr source, Facts facts) {
+    Term collection = terms.of(source);
+    if (facts.imply(Claim.equal(Term.sizeOf(collection), Term.ZERO))) {
+      return false;
+    }
+    Predicate<Term> related =
+        term -> term.head() instanceof Variable && collection.any(term::equals);
+    return facts.claims().stream()
+        .anyMatch(
+            claim ->
+                claim
+                    .left()
+                    .any(
+                        term ->
+                            term.head() instanceof String query
+                                && COUNTS.matcher(query).matches()
+                                && (term.any(related) || term.any(collection::equals))));
+  }
+
+  private boolean mentions(Node node) {
+    return carriers.mentions(node, frame);
+  }
+
+  private static boolean leaves(Fork.Branch branch) {
+    Stmt taken = branch.holds() ? branch.statement().then() : branch.statement().otherwise();
+    return taken.descendants().stream()
+        .anyMatch(node -> node instanceof Stmt.Return || node instanceof Stmt.Jump);
+  }
+
+  private Open.Gap gap(Span span, String fact) {
+    return new Open.Gap(
+        fact, Trace.of(new Trace.Step(frame.method(), span, "leaves the result open")), false);
+  }
+
+  private static String quote(Span condition) {
+    String text = condition.text().replaceAll("[\\s\\p{Cntrl}]+", " ");
+    return text.isEmpty() || text.length() > MAX_QUOTED ? "this condition" : "`" + text + "`";
+  }
+}

@@ -1,0 +1,105 @@
+package dev.asynclint.analysis.result;
+
+import dev.asynclint.analysis.flow.Facts;
+import dev.asynclint.analysis.graph.Handler;
+import dev.asynclint.analysis.graph.Handler.Trigger;
+import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.value.Scope;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Closure;
+import dev.asynclint.model.Code;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Type;
+import java.util.List;
+
+/** Walks the handlers of a site, as they run on success and as they run on failure. */
+final class HandlerRuns {
+  private final ResultFlow flow;
+  private final Scope scope;
+  private final Facts facts;
+
+  HandlerRuns(ResultFlow flow, Facts facts) {
+    this.flow = flow;
+    this.scope = flow.graph().sites().values().scope();
+    this.facts = facts.without(term -> term.head() instanceof Call);
+  }
+
+  List<Summary> onSuccess(Site site) {
+    return site.handlers().stream()
+        .filter(
+            handler ->
+                handler.trigger() != Trigger.FAILURE && handler.trigger() != Trigger.CANCELLATION)
+        .filter(
+            handler ->
+                handler.trigger() != Trigger.OTHER || flow.carriers().mentions(handler.frame()))
+        .map(
+            handler ->
+                flow.summary(handler.frame(), outcomes(handler).onSuccess(factsFor(handler))))
+        .toList();
+  }
+
+  List<Summary> onFailure(Site site) {
+    return failureHandlers(site).stream().map(this::onFailure).toList();
+  }
+
+  Summary onFailure(Handler handler) {
+    return flow.summary(
+        handler.frame(),
+        outcomes(handler).onFailure(factsFor(handler), handler.trigger() == Trigger.OUTCOME));
+  }
+
+  Summary onNullValue(Handler handler) {
+    Outcomes outcomes = outcomes(handler);
+    return flow.summary(
+        handler.frame(), outcomes.withoutValue(outcomes.onSuccess(factsFor(handler))));
+  }
+
+  List<Handler> failureHandlers(Site site) {
+    return site.handlers().stream()
+        .filter(
+            handler -> handler.trigger() != Trigger.SUCCESS && handler.trigger() != Trigger.OTHER)
+        .toList();
+  }
+
+  Outcomes outcomes(Handler handler) {
+    return new Outcomes(handler.frame(), scope.catalogue());
+  }
+
+  /** Whether it is known that exactly one of the site's handlers runs, once. */
+  boolean isUnderstood(Site site) {
+    return site.isStage()
+        || site.effect() == Effect.STARTS
+        || site.handlers().stream()
+            .anyMatch(handler -> isCatalogued(handler) || takesOutcome(handler));
+  }
+
+  /** Whether the handler is a method of a callback type that the catalogue describes. */
+  boolean isCatalogued(Handler handler) {
+    Value self = handler.frame().self();
+    Type type = self == null ? null : self.type();
+    return type != null
+        && handler.frame().code() instanceof Method method
+        && scope.catalogue().lookUp(type, method) != null;
+  }
+
+  boolean takesOutcome(Handler handler) {
+    return handler.frame().body().parameters().stream()
+        .anyMatch(p -> scope.catalogue().isOutcome(p.type()));
+  }
+
+  /** The leaks of a handler, traced from the site that is given it. */
+  List<Defect> leaks(Site site, Summary handler, String lambdaName) {
+    String name = handler.frame().code() instanceof Method method ? method.toString() : lambdaName;
+    return handler.leaks(name).stream()
+        .map(leak -> leak.after(site.step()).weakened(!isUnderstood(site), false))
+        .toList();
+  }
+
+  /** An object's fields are its own; a closure sees what the code around it has established. */
+  private Facts factsFor(Handler handler) {
+    Code code = handler.frame().code();
+    return code instanceof Closure || code.owner().enclosingMethod() != null ? facts : Facts.NONE;
+  }
+}

@@ -1,0 +1,230 @@
+package dev.asynclint.analysis.result;
+
+import dev.asynclint.analysis.flow.Claim;
+import dev.asynclint.analysis.flow.Exit;
+import dev.asynclint.analysis.flow.Facts;
+import dev.asynclint.analysis.flow.Fork;
+import dev.asynclint.analysis.flow.Path;
+import dev.asynclint.analysis.flow.PathWalker;
+import dev.asynclint.analysis.flow.Semantics;
+import dev.asynclint.analysis.flow.Term;
+import dev.asynclint.analysis.flow.Terms;
+import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.graph.Handler;
+import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.graph.Sites;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What the calls of one frame do to an open result. */
+final class ResultWalk implements Semantics<Open> {
+  private final ResultFlow flow;
+  private final Frame frame;
+  private final Sites sites;
+  private final Carriers carriers;
+  private final Terms terms;
+  private final Gaps gaps;
+  private final Set<Defect> defects = new LinkedHashSet<>();
+  private boolean settles;
+
+  private ResultWalk(ResultFlow flow, Frame frame) {
+    this.flow = flow;
+    this.frame = frame;
+    this.sites = flow.graph().sites();
+    this.carriers = flow.carriers();
+    this.terms = new Terms(sites.values(), frame);
+    this.gaps = new Gaps(frame, carriers, sites.values(), terms);
+  }
+
+  static Summary summarise(ResultFlow flow, Frame frame, Facts facts) {
+    ResultWalk walk = new ResultWalk(flow, frame);
+    Map<List<Object>, Exit<Open>> exits = new LinkedHashMap<>();
+    for (Exit<Open> exit : PathWalker.walk(frame, walk.terms, walk, Open.START, facts)) {
+      Open open = walk.gaps.atExit(exit);
+      Path<Open> path = new Path<>(open, Facts.NONE, exit.path().blurred());
+      Object reason = exit.reason() instanceof Exit.Thrown thrown ? thrown.kind() : exit.reason();
+      exits.putIfAbsent(List.of(path, reason), new Exit<>(path, exit.reason()));
+    }
+    return new Summary(frame, List.copyOf(exits.values()), walk.settles, List.copyOf(walk.defects));
+  }
+
+  @Override
+  public void call(Call call, Path<Open> path, Continuation<Open> next) {
+    Site site = sites.at(call, frame);
+    if (call.receiver() != null && Outcomes.isMissing(terms.of(call.receiver()), path.facts())) {
+      Trace.Step use = new Trace.Step(frame.method(), call.span(), "calls " + call + " on null");
+      next.raise(path, new Exit.Thrown(null, true, Trace.of(use)));
+      return;
+    }
+    List<Expr> carrying = carrying(site);
+    if (completes(site)) {
+      settles = true;
+    } else if (carrying.isEmpty()
+        && !(call.dispatch() == Call.Dispatch.NEW && carriers.carries(call, frame))) {
+      flow.failures().thrownBy(site).forEach(thrown -> next.raise(path, thrown));
+      next.proceed(path);
+    } else {
+      flow.failures().thrownByLibrary(site).forEach(thrown -> next.raise(path, thrown));
+      for (Frame target : site.targets().frames()) {
+        if (target.isSource()) {
+          Path<Open> entering = path.with(path.state().weakened(site.targets().guessed(), false));
+          follow(
+              site,
+              flow.summary(target, terms.passedTo(target, call, path.facts())),
+              entering,
+              next);
+        }
+      }
+      if (site.targets().unseen() || !site.targets().frames().stream().allMatch(Frame::isSource)) {
+        giveToLibrary(site, carrying, path, next);
+      }
+    }
+  }
+
+  @Override
+  public @Nullable Open store(@Nullable Expr target, Expr value, Open state) {
+    boolean ownField =
+        frame.method().name().startsWith("<")
+            && target instanceof Expr.FieldRead read
+            && read.target() instanceof Expr.This;
+    return ownField || !carriers.carries(value, frame) ? state : settle();
+  }
+
+  @Override
+  public @Nullable Open fork(Fork fork, Path<Open> path) {
+    if (gaps.leavesItToOthers(fork)) {
+      return settle();
+    }
+    return gaps.after(fork, path);
+  }
+
+  private @Nullable Open settle() {
+    settles = true;
+    return null;
+  }
+
+  private boolean completes(Site site) {
+    Effect effect = site.effect();
+    Expr receiver = site.call().receiver();
+    if (effect == Effect.COMPLETES || effect == Effect.FAILS || effect == Effect.STARTS) {
+      // Cancelling or completing the request in timeout makes its own handler complete the result.
+      return carriers.isResult(receiver, frame) || (flow.inTimeout() && effect != Effect.STARTS);
+    }
+    return flow.inTimeout()
+        && site.targets().unseen()
+        && site.call().method().name().matches("cancel|abort");
+  }
+
+  /** The receiver and arguments through which the call gets hold of the result. */
+  private List<Expr> carrying(Site site) {
+    Call call = site.call();
+    if (site.effect() == Effect.HARMLESS || site.effect() == Effect.WRAPS) {
+      return List.of();
+    }
+    List<Expr> carrying = new ArrayList<>(call.arguments());
+    boolean reads =
+        site.targets().frames().isEmpty()
+            && (call.method().isConstructor() || carriers.isResult(call.receiver(), frame));
+    if (call.receiver() != null && !reads) {
+      carrying.add(call.receiver());
+    }
+    carrying.removeIf(expr -> !carriers.carries(expr, frame));
+    return carrying;
+  }
+
+  private void follow(Site site, Summary callee, Path<Open> path, Continuation<Open> next) {
+    Trace.Step step = site.step();
+    settles |= callee.settles();
+    callee.defects().forEach(defect -> defects.add(defect.after(step)));
+    for (Exit<Open> exit : callee.openExits()) {
+      Open open = path.state().then(exit.path().state(), step);
+      if (open == null) {
+        continue;
+      }
+      Path<Open> after = new Path<>(open, path.facts(), path.blurred() || exit.path().blurred());
+      if (exit.reason() instanceof Exit.Thrown thrown) {
+        next.raise(after, thrown.through(step));
+      } else if (exit.reason() instanceof Exit.Returned returned) {
+        next.proceed(after.knowing(withReturnValue(site, callee.frame(), returned, after.facts())));
+      }
+    }
+  }
+
+  /** What the helper returned tells the caller whether it completed the result. */
+  private Facts withReturnValue(Site site, Frame callee, Exit.Returned returned, Facts facts) {
+    Call call = site.call();
+    Expr value = returned.statement() == null ? null : returned.statement().value();
+    if (value == null || !site.targets().frames().contains(callee)) {
+      return facts;
+    } else if (returned.truth() != null) {
+      Claim claim = terms.claim(call);
+      return facts.setting(returned.truth() ? claim : claim.negated());
+    }
+    Value.Constant constant = sites.values().constant(value, callee);
+    if (constant != null) {
+      return facts.setting(Claim.equal(terms.of(call), Term.of(constant)));
+    }
+    // Null is the usual way to say "I have answered it myself".
+    boolean neverNull = !sites.values().of(value, callee).contains(Value.Constant.NULL);
+    Facts known = neverNull ? facts.setting(Claim.isNull(terms.of(call)).negated()) : facts;
+    if (value instanceof Call made && made.receiverType().name().equals("java.util.Optional")) {
+      Claim empty = Claim.equal(Term.sizeOf(terms.of(call)), Term.ZERO);
+      String factory = made.method().name();
+      return factory.equals("empty") ? known.setting(empty) : known.setting(empty.negated());
+    }
+    return known;
+  }
+
+  private void giveToLibrary(
+      Site site, List<Expr> carrying, Path<Open> path, Continuation<Open> next) {
+    List<Handler> handlers = site.handlers();
+    boolean handedOn =
+        carrying.stream()
+            .anyMatch(
+                expr ->
+                    carriers.isResult(expr, frame)
+                        || handlers.stream().noneMatch(h -> h.source() == expr));
+    Effect effect = site.effect();
+    if (handedOn) {
+      settles = true;
+    } else if (carrying.isEmpty()) {
+      next.proceed(path);
+    } else if (effect == Effect.CALLS_MAYBE || effect == Effect.CALLS_EACH) {
+      runInline(site, path, next);
+    } else {
+      Registration.Verdict verdict = new Registration(flow, site, path.facts()).judge();
+      settles |= verdict.settles();
+      defects.addAll(verdict.defects());
+      Open open = verdict.after(path.state());
+      if (open != null) {
+        next.proceed(path.with(open));
+      }
+    }
+  }
+
+  /** As in {@code forEach} and {@code ifPresent}: the function runs here, or not at all. */
+  private void runInline(Site site, Path<Open> path, Continuation<Open> next) {
+    boolean completing = false;
+    for (Handler handler : site.handlers()) {
+      Summary summary = flow.summary(handler.frame(), path.facts());
+      completing |= summary.settles();
+      boolean repeats = site.effect() == Effect.CALLS_EACH;
+      follow(site, summary, path.with(path.state().weakened(repeats, false)), next);
+    }
+    boolean oneAlwaysRuns = site.effect() == Effect.CALLS_MAYBE && site.handlers().size() > 1;
+    Path<Open> skipped = !completing ? path : oneAlwaysRuns ? null : gaps.skipping(site, path);
+    if (skipped != null) {
+      next.proceed(skipped);
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package dev.asynclint.analysis.value;
+
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Code;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Type;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Answers "what code does this call run". */
+public final class Callees {
+  /** Past this depth a third-party jar counts as unseen code. */
+  private static final int MAX_STRANGER_DEPTH = 6;
+
+  /**
+   * The code that a call may run.
+   *
+   * @param unseen whether it may also run code that is not followed
+   * @param guessed whether the frames are a choice of implementations, of which only some may run
+   */
+  public record Targets(List<Frame> frames, boolean unseen, boolean guessed) {
+    static final Targets UNSEEN = new Targets(List.of(), true, false);
+  }
+
+  private record Key(Call call, Frame frame) {}
+
+  private final Scope scope;
+  private final Frames frames;
+  private final Values values;
+  private final Map<Key, Targets> known = new HashMap<>();
+  private final Map<Type, List<Type>> concreteTypes = new HashMap<>();
+
+  Callees(Scope scope, Frames frames, Values values) {
+    this.scope = scope;
+    this.frames = frames;
+    this.values = values;
+  }
+
+  public Targets of(Call call, Frame frame) {
+    Key key = new Key(call, frame);
+    Targets targets = known.get(key);
+    if (targets == null) {
+      known.put(key, Targets.UNSEEN);
+      targets = resolve(call, frame);
+      known.put(key, targets);
+    }
+    return targets;
+  }
+
+  /** What runs when unseen code calls the method on an object that it was given. */
+  public List<Frame> calledBack(Value object, Method method) {
+    return implementations(object, method.owner(), method).stream()
+        .filter(target -> target.code().body() != null && scope.follows(target.code().owner()))
+        .map(target -> frames.of(target.code(), target.self(), List.of()))
+        .toList();
+  }
+
+  private record Target(Code code, @Nullable Value self) {}
+
+  private Targets resolve(Call call, Frame frame) {
+    Set<Target> candidates = new LinkedHashSet<>();
+    Method method = call.method();
+    if (call.dispatch() == Call.Dispatch.NEW) {
+      candidates.add(new Target(method, new Value.Made(call, frame)));
+    } else if (call.receiver() == null) {
+      candidates.add(new Target(method, null));
+    } else if (!mayBeProjectCode(call)) {
+      return Targets.UNSEEN;
+    } else {
+      for (Value receiver : values.of(call.receiver(), frame)) {
+        candidates.addAll(
+            call.dispatch() == Call.Dispatch.DIRECT
+                ? List.of(new Target(method, receiver))
+                : implementations(receiver, call.receiverType(), method));
+      }
+    }
+    List<Target> seen = candidates.stream().filter(t -> isFollowed(t, call, frame)).toList();
+    if (seen.isEmpty()) {
+      return Targets.UNSEEN;
+    }
+    List<Set<Value>> arguments = call.arguments().stream().map(a -> values.of(a, frame)).toList();
+    List<Frame> targets =
+        seen.stream()
+            .map(t -> frames.called(t.code(), t.self(), packed(arguments, t, call), call, frame))
+            .distinct()
+            .toList();
+    boolean guessed = candidates.stream().map(Target::code).distinct().count() > 1;
+    return new Targets(targets, seen.size() < candidates.size(), guessed);
+  }
+
+  /** Spares tracing the receiver of every call on a string or a box. */
+  private static boolean mayBeProjectCode(Call call) {
+    Type type = call.receiverType();
+    return type.isAbstract()
+        || !type.packageName().equals("java.lang")
+        || type.isA("java.lang.Runnable");
+  }
+
+  /** Variable arguments reach their parameter as an array, about which nothing is kept. */
+  private static List<Set<Value>> packed(List<Set<Value>> arguments, Target target, Call call) {
+    List<Type> types = call.method().parameterTypes();
+    boolean variable =
+        target.code() instanceof Method
+            && !types.isEmpty()
+            && types.get(types.size() - 1).name().endsWith("[]");
+    return variable
+        ? arguments.subList(0, Math.min(arguments.size(), types.size() - 1))
+        : arguments;
+  }
+
+  private boolean isFollowed(Target target, Call call, Frame caller) {
+    Type owner = target.code().owner();
+    boolean catalogued = owner.provenance() == Type.Provenance.JAR && scope.entry(call) != null;
+    boolean tooDeep = scope.isStranger(owner) && caller.strangerDepth() >= MAX_STRANGER_DEPTH;
+    return !catalogued && !tooDeep && scope.follows(owner) && target.code().body() != null;
+  }
+
+  private List<Target> implementations(Value receiver, Type declared, Method method) {
+    if (receiver instanceof Value.Constant constant && constant.constant() == null) {
+      return List.of();
+    }
+    if (receiver instanceof Value.Lambda lambda) {
+      Method inherited = Scope.dispatch(lambda.type(), method);
+      return List.of(
+          new Target(inherited.is(Method.Trait.ABSTRACT) ? lambda.closure() : inherited, lambda));
+    }
+    Type type = receiver.type();
+    if (type != null && (receiver instanceof Value.Made || receiver instanceof Value.Self)) {
+      // A cast or a type test can rule an origin out.
+      return type.ancestry().contains(method.owner())
+          ? List.of(new Target(Scope.dispatch(type, method), receiver))
+          : List.of();
+    }
+    Type bound = type != null && type.ancestry().contains(declared) ? type : declared;
+    return scope.follows(bound)
+        ? allImplementations(bound, method)
+        : List.of(new Target(method, Value.Unknown.instanceOf(bound)));
+  }
+
+  private List<Target> allImplementations(Type bound, Method method) {
+    Set<Target> targets = new LinkedHashSet<>();
+    for (Type type : concreteTypes.computeIfAbsent(bound, this::findConcreteTypes)) {
+      Method target = Scope.dispatch(type, method);
+      Type narrowest = target.owner().ancestry().contains(bound) ? target.owner() : bound;
+      targets.add(new Target(target, Value.Unknown.instanceOf(narrowest)));
+    }
+    Method declared = Scope.dispatch(bound, method);
+    if (declared.is(Method.Trait.ABSTRACT)) {
+      scope.program().closuresOf(bound.name()).forEach(c -> targets.add(new Target(c, null)));
+    }
+    if (targets.isEmpty()) {
+      targets.add(new Target(declared, Value.Unknown.instanceOf(bound)));
+    }
+    return List.copyOf(targets);
+  }
+
+  private List<Type> findConcreteTypes(Type bound) {
+    return Stream.concat(Stream.of(bound), scope.program().subtypesOf(bound.name()).stream())
+        .filter(type -> !type.isAbstract() && type.ancestry().contains(bound))
+        .distinct()
+        .toList();
+  }
+}

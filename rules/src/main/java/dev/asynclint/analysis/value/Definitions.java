@@ -1,0 +1,144 @@
+package dev.asynclint.analysis.value;
+
+import dev.asynclint.model.Body;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Node;
+import dev.asynclint.model.Stmt;
+import dev.asynclint.model.Variable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The assignments to the local variables of one body, and which of them reach a given use. */
+public final class Definitions {
+  /**
+   * One assignment, by position in the order of evaluation.
+   *
+   * @param value null for a loop's element or a caught exception
+   * @param branch the stretch of code that cannot be reached past it without running it
+   */
+  private record Definition(@Nullable Expr value, int position, Stretch branch) {}
+
+  private record Use(int position, List<Stretch> loops) {}
+
+  private static final class Stretch {
+    final int start;
+    int end = Integer.MAX_VALUE;
+
+    Stretch(int start) {
+      this.start = start;
+    }
+  }
+
+  private final List<Variable> parameters;
+  private final Map<Variable, List<Definition>> definitions = new HashMap<>();
+  private final IdentityHashMap<Expr.Local, Use> uses = new IdentityHashMap<>();
+  private final List<Expr> returned = new ArrayList<>();
+  private int position;
+
+  Definitions(Body body) {
+    parameters = body.parameters();
+    visit(body.block(), new Stretch(0), List.of());
+  }
+
+  public boolean declares(Variable variable) {
+    return definitions.containsKey(variable) || parameters.contains(variable);
+  }
+
+  /** The expressions of the return statements. */
+  public List<Expr> returned() {
+    return returned;
+  }
+
+  /** The value of a local variable that is assigned exactly once. */
+  public @Nullable Expr onlyValue(Variable variable) {
+    List<Definition> all = definitions.getOrDefault(variable, List.of());
+    return all.size() == 1 && !parameters.contains(variable) ? all.get(0).value() : null;
+  }
+
+  /** True for a variable that this body does not assign, or assigns only to declare it. */
+  public boolean isEffectivelyFinal(Variable variable) {
+    int assignments = definitions.getOrDefault(variable, List.of()).size();
+    return assignments <= (parameters.contains(variable) ? 0 : 1);
+  }
+
+  /** The assigned values that a use may see, and whether it may see one that was never assigned. */
+  public record Reaching(List<Expr> values, boolean initial) {}
+
+  public Reaching reaching(Expr.Local local) {
+    List<Definition> all = definitions.getOrDefault(local.variable(), List.of());
+    Use use = uses.get(local);
+    int from = -1;
+    int until = Integer.MAX_VALUE;
+    if (use != null) {
+      for (Definition definition : all) {
+        if (definition.position() < use.position() && use.position() < definition.branch().end) {
+          from = definition.position();
+        }
+      }
+      until = use.position();
+      for (Stretch loop : use.loops()) {
+        until = loop.start > from ? Math.max(until, loop.end) : until;
+      }
+    }
+    List<Expr> values = new ArrayList<>();
+    boolean initial = from < 0 && parameters.contains(local.variable());
+    for (Definition definition : all) {
+      if (definition.position() >= from && definition.position() <= until) {
+        if (definition.value() == null) {
+          initial = true;
+        } else {
+          values.add(definition.value());
+        }
+      }
+    }
+    return new Reaching(values, initial);
+  }
+
+  private void visit(Node node, Stretch branch, List<Stretch> loops) {
+    position++;
+    if (node instanceof Expr.Local local) {
+      uses.put(local, new Use(position, loops));
+    } else if (node instanceof Expr.Assign assign && assign.target() instanceof Expr.Local local) {
+      visit(assign.value(), branch, loops);
+      define(local.variable(), assign.value(), branch);
+    } else if (node instanceof Stmt.Block || node instanceof Stmt.Evaluate) {
+      node.children().forEach(child -> visit(child, branch, loops));
+    } else {
+      visitBranches(node, loops);
+    }
+  }
+
+  private void visitBranches(Node node, List<Stretch> outerLoops) {
+    Stretch whole = new Stretch(position);
+    List<Stretch> loops = outerLoops;
+    if (node instanceof Stmt.Loop || node instanceof Stmt.ForEach) {
+      loops = Stream.concat(outerLoops.stream(), Stream.of(whole)).toList();
+    }
+    if (node instanceof Stmt.ForEach loop) {
+      define(loop.element(), null, whole);
+    } else if (node instanceof Stmt.Try attempt) {
+      attempt.catches().forEach(handler -> define(handler.exception(), null, whole));
+    } else if (node instanceof Expr.InstanceOf test && test.binding() != null) {
+      define(test.binding(), test.value(), whole);
+    } else if (node instanceof Stmt.Return exit && exit.value() != null) {
+      returned.add(exit.value());
+    }
+    for (Node child : node.children()) {
+      Stretch branch = new Stretch(position);
+      visit(child, branch, loops);
+      branch.end = ++position;
+    }
+    whole.end = ++position;
+  }
+
+  private void define(Variable variable, @Nullable Expr value, Stretch branch) {
+    definitions
+        .computeIfAbsent(variable, unused -> new ArrayList<>())
+        .add(new Definition(value, ++position, branch));
+  }
+}

@@ -1,0 +1,107 @@
+package dev.asynclint.analysis.value;
+
+import dev.asynclint.model.Body;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Closure;
+import dev.asynclint.model.Code;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Type;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A method or closure together with what is known about one way of running it. {@link Frames} makes
+ * one object for each distinct way, so summaries are keyed by identity.
+ */
+public final class Frame {
+  /**
+   * What tells frames apart.
+   *
+   * @param arguments the origins of each argument; empty where nothing is known
+   * @param enclosing the frame of the captured variables and outer instances
+   * @param caller set only for a method that returns a future, so that each call has its own
+   * @param strangerDepth how many calls deep this lies in third-party jars
+   * @param approximate whether origins were dropped to keep the number of frames finite
+   */
+  record Context(
+      Code code,
+      @Nullable Value self,
+      List<Set<Value>> arguments,
+      @Nullable Frame enclosing,
+      @Nullable Call caller,
+      int strangerDepth,
+      boolean approximate) {}
+
+  private final Context context;
+  private final Body body;
+  private final int nesting;
+
+  Frame(Context context, Body body) {
+    this.context = context;
+    this.body = body;
+    this.nesting = 1 + referencedFrames().mapToInt(Frame::nesting).max().orElse(0);
+  }
+
+  public Code code() {
+    return context.code();
+  }
+
+  public Body body() {
+    return body;
+  }
+
+  /** The method that is the code, or in which it is written. */
+  public Method method() {
+    return code() instanceof Closure closure ? closure.host() : (Method) code();
+  }
+
+  /** Whether the control flow is the user's own; that of a class file is only a sketch. */
+  public boolean isSource() {
+    return code().owner().provenance() == Type.Provenance.SOURCE;
+  }
+
+  public boolean isInStrangersJar() {
+    return context.strangerDepth() > 0;
+  }
+
+  public boolean isApproximate() {
+    return context.approximate();
+  }
+
+  public @Nullable Value self() {
+    return context.self();
+  }
+
+  @Nullable Frame enclosing() {
+    return context.enclosing();
+  }
+
+  Set<Value> argument(int index) {
+    return index < context.arguments().size() ? context.arguments().get(index) : Set.of();
+  }
+
+  int strangerDepth() {
+    return context.strangerDepth();
+  }
+
+  /** The longest chain of frames that this one refers to through its values. */
+  int nesting() {
+    return nesting;
+  }
+
+  private Stream<Frame> referencedFrames() {
+    Stream<Value> values =
+        Stream.concat(
+            Stream.ofNullable(context.self()), context.arguments().stream().flatMap(Set::stream));
+    return Stream.concat(
+        Stream.ofNullable(context.enclosing()),
+        values.flatMap(value -> Stream.ofNullable(value.frame())));
+  }
+
+  @Override
+  public String toString() {
+    return code().toString();
+  }
+}

@@ -1,0 +1,29 @@
+package dev.asynclint.analysis.value;
+
+import dev.asynclint.model.Type;
+import java.util.List;
+
+/** The few types that the analyses know by name. All other library knowledge is catalogued. */
+public final class Names {
+  public static final String OBJECT = "java.lang.Object";
+  public static final String THROWABLE = "java.lang.Throwable";
+  public static final String RUNTIME_EXCEPTION = "java.lang.RuntimeException";
+  public static final String INTERRUPTED = "java.lang.InterruptedException";
+  public static final String EXECUTOR = "java.util.concurrent.Executor";
+  public static final String TIME_UNIT = "java.util.concurrent.TimeUnit";
+  public static final String COMPLETABLE_FUTURE = "java.util.concurrent.CompletableFuture";
+  public static final String RESULT_FUTURE =
+      "org.apache.flink.streaming.api.functions.async.ResultFuture";
+
+  private static final List<String> FUTURES =
+      List.of(
+          "java.util.concurrent.Future",
+          "java.util.concurrent.CompletionStage",
+          "io.vertx.core.Future");
+
+  private Names() {}
+
+  public static boolean isFuture(Type type) {
+    return FUTURES.stream().anyMatch(type::isA);
+  }
+}

@@ -1,0 +1,109 @@
+package dev.asynclint.analysis.value;
+
+import dev.asynclint.catalogue.Catalogue;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.catalogue.Entry;
+import dev.asynclint.model.Body;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Program;
+import dev.asynclint.model.Type;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The code that the analyses may look into, and what is known of it in any context. */
+public final class Scope {
+  private final Program program;
+  private final Catalogue catalogue;
+  private final Set<String> organisations;
+  private final Map<Call, Optional<Entry>> entries = new HashMap<>();
+  private final Map<Type, Boolean> followed = new HashMap<>();
+  private final IdentityHashMap<Body, Definitions> definitions = new IdentityHashMap<>();
+
+  public Scope(Program program, Catalogue catalogue) {
+    this.program = program;
+    this.catalogue = catalogue;
+    this.organisations =
+        program.sourcePackages().stream().map(Scope::organisation).collect(Collectors.toSet());
+  }
+
+  public Program program() {
+    return program;
+  }
+
+  public Catalogue catalogue() {
+    return catalogue;
+  }
+
+  public @Nullable Entry entry(Call call) {
+    return entries
+        .computeIfAbsent(
+            call, c -> Optional.ofNullable(catalogue.lookUp(c.receiverType(), c.method())))
+        .orElse(null);
+  }
+
+  public @Nullable Effect effect(Call call) {
+    Entry entry = entry(call);
+    return entry == null ? null : entry.effect();
+  }
+
+  /** Whether calls into the type are followed: all but the JDK and catalogued libraries. */
+  public boolean follows(Type type) {
+    return followed.computeIfAbsent(
+        type,
+        t ->
+            switch (t.provenance()) {
+              case SOURCE, CLASS_DIRECTORY -> true;
+              case JAR ->
+                  !catalogue.covers(t) || program.sourcePackages().contains(t.packageName());
+              case SIGNATURE -> false;
+            });
+  }
+
+  public boolean canSee(Method method) {
+    return follows(method.owner()) && method.body() != null;
+  }
+
+  /** Whether the type is in a jar whose packages have nothing in common with the sources'. */
+  public boolean isStranger(Type type) {
+    return type.provenance() == Type.Provenance.JAR
+        && !organisations.contains(organisation(type.packageName()));
+  }
+
+  public Definitions definitions(Body body) {
+    return definitions.computeIfAbsent(body, Definitions::new);
+  }
+
+  /** The method that runs when the given one is called on an instance of exactly this type. */
+  public static Method dispatch(Type type, Method called) {
+    Method best = called;
+    if (called.is(Method.Trait.PRIVATE) || called.is(Method.Trait.STATIC)) {
+      return best;
+    }
+    boolean found = false;
+    for (Type ancestor : type.ancestry()) {
+      for (Method candidate : ancestor.methods()) {
+        if (candidate.overrides(called) && (!found || supersedes(candidate, best))) {
+          best = candidate;
+          found = true;
+        }
+      }
+    }
+    return best;
+  }
+
+  /** Ancestry is nearest first, but interfaces can list a default before its override. */
+  private static boolean supersedes(Method later, Method earlier) {
+    return later.owner() != earlier.owner() && later.owner().ancestry().contains(earlier.owner());
+  }
+
+  private static String organisation(String packageName) {
+    int second = packageName.indexOf('.', packageName.indexOf('.') + 1);
+    return second < 0 ? packageName : packageName.substring(0, second);
+  }
+}

@@ -1,0 +1,191 @@
+package dev.asynclint.analysis.value;
+
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Closure;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Type;
+import dev.asynclint.model.Variable;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Answers "where did this value come from", through variables, fields, arguments and returns. */
+public final class Values {
+  private final Scope scope;
+  private final Frames frames;
+  private final Callees callees;
+  private final FieldValues fields;
+  private final Map<Frame, Map<Expr, Set<Value>>> known = new HashMap<>();
+
+  /**
+   * @param constructions the places that make the async function, where they are known; their
+   *     arguments give the function's fields their origins
+   */
+  public Values(Scope scope, Function<Values, List<Value.Made>> constructions) {
+    this.scope = scope;
+    this.frames = new Frames(scope);
+    this.callees = new Callees(scope, frames, this);
+    this.fields = new FieldValues(scope, frames, this, constructions);
+  }
+
+  public Scope scope() {
+    return scope;
+  }
+
+  public Frames frames() {
+    return frames;
+  }
+
+  public Callees callees() {
+    return callees;
+  }
+
+  /** The possible origins, in a stable order. Never empty. */
+  public Set<Value> of(@Nullable Expr expr, Frame frame) {
+    Set<Value> origins = expr == null ? Set.of() : soFar(expr, frame);
+    return origins.isEmpty() ? Set.of(Value.Unknown.ANY) : origins;
+  }
+
+  /** The constant that an expression always has in this frame. */
+  public Value.@Nullable Constant constant(Expr expr, Frame frame) {
+    Set<Value> origins = of(expr, frame);
+    return origins.size() == 1 && origins.iterator().next() instanceof Value.Constant constant
+        ? constant
+        : null;
+  }
+
+  /** The origins of all that a frame returns. */
+  public Set<Value> returnedBy(Frame frame) {
+    return union(scope.definitions(frame.body()).returned(), frame);
+  }
+
+  /** Empty for an expression that is being worked out, so that a cycle adds nothing. */
+  Set<Value> soFar(Expr expr, Frame frame) {
+    Map<Expr, Set<Value>> inFrame = known.computeIfAbsent(frame, unused -> new IdentityHashMap<>());
+    Set<Value> origins = inFrame.get(expr);
+    if (origins == null) {
+      inFrame.put(expr, Set.of());
+      origins = compute(expr, frame);
+      inFrame.put(expr, origins);
+    }
+    return origins;
+  }
+
+  private Set<Value> compute(Expr expr, Frame frame) {
+    if (expr instanceof Expr.Literal literal) {
+      return Set.of(new Value.Constant(literal.value()));
+    } else if (expr instanceof Expr.Local local) {
+      return ofLocal(local, frame);
+    } else if (expr instanceof Expr.SwitchValue choice) {
+      return ofLocal(new Expr.Local(choice.value()), frame);
+    } else if (expr instanceof Expr.This self) {
+      return Set.of(ofThis(self.type(), frame));
+    } else if (expr instanceof Expr.FieldRead read) {
+      return fields.of(read, frame);
+    } else if (expr instanceof Expr.Assign assign) {
+      return soFar(assign.value(), frame);
+    } else if (expr instanceof Expr.Conditional choice) {
+      Value.Constant test = constant(choice.condition(), frame);
+      return test != null && test.constant() instanceof Boolean holds
+          ? soFar(holds ? choice.whenTrue() : choice.whenFalse(), frame)
+          : union(List.of(choice.whenTrue(), choice.whenFalse()), frame);
+    } else if (expr instanceof Closure closure) {
+      return Set.of(new Value.Lambda(closure, frame));
+    } else if (expr instanceof Call call) {
+      return ofCall(call, frame);
+    } else if (expr instanceof Expr.Operation array && array.operator() == Expr.Operator.ARRAY) {
+      return Set.of(new Value.Array(array.operands(), frame));
+    }
+    return Set.of(Value.Unknown.ANY);
+  }
+
+  private Set<Value> union(List<Expr> exprs, Frame frame) {
+    Set<Value> origins = new LinkedHashSet<>();
+    exprs.forEach(expr -> origins.addAll(soFar(expr, frame)));
+    return origins;
+  }
+
+  private Set<Value> ofLocal(Expr.Local local, Frame usedIn) {
+    Variable variable = local.variable();
+    for (Frame frame = usedIn; frame != null; frame = frame.enclosing()) {
+      Definitions definitions = scope.definitions(frame.body());
+      if (definitions.declares(variable)) {
+        Definitions.Reaching reaching = definitions.reaching(local);
+        Set<Value> origins = union(reaching.values(), frame);
+        if (reaching.initial()) {
+          int index = frame.body().parameters().indexOf(variable);
+          Set<Value> passed = index < 0 ? Set.of() : frame.argument(index);
+          origins.addAll(passed.isEmpty() ? Set.of(Value.Unknown.ANY) : passed);
+        }
+        if (origins.remove(Value.Unknown.ANY)) {
+          origins.add(new Value.Unknown(variable, variable.type(), frame));
+        }
+        return origins;
+      }
+    }
+    return Set.of(new Value.Unknown(variable, variable.type(), null));
+  }
+
+  private static Value ofThis(Type type, Frame usedIn) {
+    boolean innermost = true;
+    for (Frame frame = usedIn; frame != null; frame = frame.enclosing()) {
+      Value self = frame.self();
+      if (self != null) {
+        // An inner class may extend its outer class, whose instance is still another one.
+        Type owner = frame.code().owner();
+        Type actual = Objects.requireNonNullElse(self.type(), owner);
+        if (owner == type || (!innermost && actual.ancestry().contains(type))) {
+          return self;
+        }
+        innermost = false;
+      }
+    }
+    return Value.Unknown.instanceOf(type);
+  }
+
+  private Set<Value> ofCall(Call call, Frame frame) {
+    if (call.dispatch() == Call.Dispatch.NEW) {
+      return Set.of(new Value.Made(call, frame));
+    }
+    if (returnsItsArgument(call)) {
+      return soFar(call.arguments().get(0), frame);
+    }
+    Callees.Targets targets = callees.of(call, frame);
+    Value opaque = new Value.Returned(call, frame);
+    Set<Value> origins = new LinkedHashSet<>();
+    if (targets.unseen()) {
+      origins.add(opaque);
+    }
+    for (Frame target : targets.frames()) {
+      if (target.isInStrangersJar() && !call.method().is(Method.Trait.STATIC)) {
+        // The inner workings of a third party's objects tell more than they can be trusted for.
+        origins.add(opaque);
+      } else {
+        returnedBy(target).forEach(v -> origins.add(isLost(v, target) ? opaque : v));
+      }
+    }
+    return origins;
+  }
+
+  private static boolean isLost(Value value, Frame callee) {
+    return value instanceof Value.Unknown
+        ? value.equals(Value.Unknown.ANY) || value.frame() == callee
+        : value instanceof Value.Constant && !callee.isSource();
+  }
+
+  /** As {@code requireNonNull} does. */
+  private boolean returnsItsArgument(Call call) {
+    return scope.effect(call) == Effect.HARMLESS
+        && call.receiver() == null
+        && !call.arguments().isEmpty()
+        && call.method().returnType().name().equals(Names.OBJECT);
+  }
+}

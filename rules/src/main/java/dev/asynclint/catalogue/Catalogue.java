@@ -1,0 +1,98 @@
+package dev.asynclint.catalogue;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Type;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** All that is known about library code. */
+public final class Catalogue {
+  private static final Set<String> OBJECT_METHODS = Set.of("toString", "hashCode", "getClass");
+
+  private final List<Entry> entries;
+  private final List<String> packages;
+  private final Map<String, List<Entry>> entriesByType = new ConcurrentHashMap<>();
+
+  public Catalogue(List<Library> libraries) {
+    entries = libraries.stream().flatMap(library -> library.entries().stream()).toList();
+    packages = libraries.stream().flatMap(library -> library.packages().stream()).toList();
+  }
+
+  /** The catalogue that ships with the rules. */
+  public static Catalogue bundled() {
+    return Bundled.CATALOGUE;
+  }
+
+  public List<Entry> entries() {
+    return entries;
+  }
+
+  /** The first entry that fits the method, for the nearest type in the receiver's ancestry. */
+  public @Nullable Entry lookUp(Type receiverType, Method method) {
+    boolean inherited = OBJECT_METHODS.contains(method.name()) || isObject(method.owner());
+    List<Type> types =
+        inherited
+            ? List.of(objectOr(receiverType))
+            : method.isConstructor() ? List.of(method.owner()) : receiverType.ancestry();
+    List<String> parameters = method.parameterTypes().stream().map(Type::name).toList();
+    for (Type type : types) {
+      for (Entry entry : entriesByType.computeIfAbsent(type.name(), this::entriesFor)) {
+        if (entry.matches(method.name(), parameters)) {
+          return entry;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Whether the type belongs to a library whose code is not to be followed. */
+  public boolean covers(Type type) {
+    String name = type.name();
+    return packages.stream()
+        .anyMatch(prefix -> name.startsWith(prefix) && name.startsWith(".", prefix.length()));
+  }
+
+  /** Whether the type holds either the value or the failure of a request. */
+  public boolean isOutcome(Type type) {
+    return type.ancestry().stream()
+        .flatMap(
+            ancestor -> entriesByType.computeIfAbsent(ancestor.name(), this::entriesFor).stream())
+        .anyMatch(entry -> entry.effect() == Effect.TESTS_SUCCESS);
+  }
+
+  private List<Entry> entriesFor(String typeName) {
+    return entries.stream().filter(entry -> Glob.any(entry.types(), typeName)).toList();
+  }
+
+  private static boolean isObject(Type type) {
+    return type.name().equals("java.lang.Object");
+  }
+
+  private static Type objectOr(Type type) {
+    return Objects.requireNonNullElse(type.ancestor("java.lang.Object"), type);
+  }
+
+  /** Loaded on first use, so that a compilation with no async function never pays for it. */
+  private static final class Bundled {
+    static final Catalogue CATALOGUE =
+        new Catalogue(
+            read("index.txt").lines().map(name -> Library.parse(name, read(name))).toList());
+
+    private static String read(String resource) {
+      try (InputStream in = Catalogue.class.getResourceAsStream(resource)) {
+        return new String(Objects.requireNonNull(in, resource).readAllBytes(), UTF_8);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

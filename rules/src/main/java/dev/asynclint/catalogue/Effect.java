@@ -1,0 +1,109 @@
+package dev.asynclint.catalogue;
+
+import java.util.Locale;
+
+/**
+ * What a catalogued call does. The <em>subject</em> of a call is its receiver, or the first
+ * argument of a static method.
+ */
+public enum Effect {
+  /** Waits for a remote service. */
+  BLOCKS,
+  /** Waits for a remote service as one of several steps of a request, such as connecting. */
+  CONNECTS,
+  /** Pauses the thread, or waits for another one. */
+  PAUSES,
+  /** Waits only when a limit is reached. */
+  THROTTLES,
+  /** Waits for the subject, a future. */
+  JOINS,
+  /** Returns without waiting, whatever its name or its exceptions suggest. */
+  RETURNS,
+  /** Neither waits, throws nor keeps its arguments. */
+  HARMLESS,
+
+  /** Calls its function at once, at most one time. */
+  CALLS_MAYBE,
+  /** Calls its function on the caller's thread, any number of times. */
+  CALLS_EACH,
+  /** Hands its function, or else its receiver, to an executor or a new thread. */
+  STARTS,
+  /** Returns a task or loader that runs its function. */
+  WRAPS,
+  /** Returns a cache that loads with its function. */
+  BUILDS_CACHE,
+  /** Runs the loader of the subject, a cache, on a miss. */
+  LOADS,
+
+  /** A stage that runs when the subject succeeds. */
+  THEN,
+  /** A stage that runs when the subject fails, and replaces the failure. */
+  RECOVERS,
+  /** A stage that runs when the subject fails, and passes the failure on. */
+  SEES_FAILURE,
+  /** A stage that runs on either outcome, and replaces it. */
+  HANDLES,
+  /** A stage or listener that runs on either outcome, and passes it on. */
+  OBSERVES,
+  /** Returns its subject in another form. */
+  ADAPTS,
+  /** Returns a future that is done when all its arguments are. */
+  AWAITS_ALL,
+  /** Returns something that never makes a caller wait, such as a completed future. */
+  READY,
+  /** Returns a future that has already failed. */
+  FAILED,
+  /** Completes the subject with a value. */
+  COMPLETES,
+  /** Completes the subject with a failure, now or at a deadline. */
+  FAILS,
+  /** Returns true only when the subject, a future, is done. */
+  TESTS_DONE,
+
+  /** Returns an executor that runs tasks on the caller's thread. */
+  MAKES_DIRECT_EXECUTOR,
+  /** Returns an executor, builder or factory of virtual threads, or starts one. */
+  MAKES_VIRTUAL_THREADS,
+  /** Returns an executor with platform threads. */
+  MAKES_POOL,
+
+  /** A callback's method for success. */
+  ON_SUCCESS,
+  /** A callback's method for failure. */
+  ON_FAILURE,
+  /** A callback's method for cancellation. */
+  ON_CANCEL,
+  /** Tells whether the subject, the outcome of a request, is a success. */
+  TESTS_SUCCESS,
+  /** Tells whether the subject, the outcome of a request, is a failure. */
+  TESTS_FAILURE,
+  /** Returns the value of an outcome, which is null on failure. */
+  GETS_VALUE,
+  /** Returns the cause of an outcome, which is null on success. */
+  GETS_CAUSE;
+
+  public boolean isStage() {
+    return this == THEN || seesFailure();
+  }
+
+  public boolean seesFailure() {
+    return this == RECOVERS || this == SEES_FAILURE || this == HANDLES || this == OBSERVES;
+  }
+
+  public boolean seesSuccess() {
+    return this == THEN || this == HANDLES || this == OBSERVES;
+  }
+
+  public boolean waits() {
+    return isRemote() || this == PAUSES || this == THROTTLES || this == JOINS;
+  }
+
+  public boolean isRemote() {
+    return this == BLOCKS || this == CONNECTS;
+  }
+
+  /** The name in a catalogue file. */
+  public String spelling() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

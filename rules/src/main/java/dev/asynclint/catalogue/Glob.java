@@ -1,0 +1,28 @@
+package dev.asynclint.catalogue;
+
+import java.util.List;
+
+/** A name with at most one {@code *}, which stands for any text. */
+public record Glob(String pattern) {
+  static boolean any(List<Glob> globs, String name) {
+    return globs.stream().anyMatch(glob -> glob.matches(name));
+  }
+
+  /** A {@code *} never matches a constructor. */
+  public boolean matches(String name) {
+    int star = pattern.indexOf('*');
+    if (star < 0) {
+      return pattern.equals(name);
+    }
+    int suffix = pattern.length() - star - 1;
+    return !name.startsWith("<")
+        && name.length() >= star + suffix
+        && name.regionMatches(0, pattern, 0, star)
+        && name.regionMatches(name.length() - suffix, pattern, star + 1, suffix);
+  }
+
+  @Override
+  public String toString() {
+    return pattern;
+  }
+}

@@ -1,0 +1,2 @@
+/** What library calls do, read from the TOML files beside this package. */
+package dev.asynclint.catalogue;

@@ -1,0 +1,35 @@
+package dev.asynclint.model;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What every front end's types share. */
+public abstract class AbstractType implements Type {
+  private @Nullable List<Type> ancestry;
+
+  /** Superclasses come before interfaces, as in method dispatch. Cycles are tolerated. */
+  @Override
+  public final List<Type> ancestry() {
+    if (ancestry == null) {
+      Set<Type> seen = new LinkedHashSet<>();
+      Type superclass = this;
+      while (seen.add(superclass) && !superclass.supertypes().isEmpty()) {
+        superclass = superclass.supertypes().get(0);
+      }
+      List<Type> all = new ArrayList<>(seen);
+      for (int i = 0; i < all.size(); i++) {
+        all.get(i).supertypes().stream().filter(seen::add).forEach(all::add);
+      }
+      ancestry = List.copyOf(all);
+    }
+    return ancestry;
+  }
+
+  @Override
+  public final String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,54 @@
+package dev.asynclint.model;
+
+import java.util.List;
+
+/** A lambda, or a method reference as the lambda that it stands for. */
+public final class Closure implements Code, Expr {
+  private final Method host;
+  private final Type type;
+  private final Body body;
+  private final Span span;
+
+  public Closure(Method host, Type type, Body body, Span span) {
+    this.host = host;
+    this.type = type;
+    this.body = body;
+    this.span = span;
+  }
+
+  /** The method in which the closure is written. */
+  public Method host() {
+    return host;
+  }
+
+  /** The functional interface. */
+  public Type type() {
+    return type;
+  }
+
+  @Override
+  public Type owner() {
+    return host.owner();
+  }
+
+  @Override
+  public Body body() {
+    return body;
+  }
+
+  @Override
+  public Span span() {
+    return span;
+  }
+
+  /** None: making a closure does not run its body. */
+  @Override
+  public List<Node> children() {
+    return List.of();
+  }
+
+  @Override
+  public String toString() {
+    return "a lambda in " + host;
+  }
+}

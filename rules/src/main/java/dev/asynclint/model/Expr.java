@@ -1,0 +1,115 @@
+package dev.asynclint.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An expression. Casts and parentheses are dropped. */
+public sealed interface Expr extends Node
+    permits Call,
+        Closure,
+        Expr.Literal,
+        Expr.Local,
+        Expr.This,
+        Expr.FieldRead,
+        Expr.Assign,
+        Expr.Operation,
+        Expr.InstanceOf,
+        Expr.Conditional,
+        Expr.SwitchValue {
+
+  /** A value about which nothing is known. */
+  static Expr unknown() {
+    return new Operation(Operator.OTHER, List.of());
+  }
+
+  /** Null, or a compile-time constant: a boolean, a number, a character or a string. */
+  record Literal(@Nullable Object value) implements Expr {
+    @Override
+    public List<Node> children() {
+      return List.of();
+    }
+  }
+
+  /** A parameter or a local variable. */
+  record Local(Variable variable) implements Expr {
+    @Override
+    public List<Node> children() {
+      return List.of();
+    }
+  }
+
+  /** The instance of the given enclosing class. */
+  record This(Type type) implements Expr {
+    @Override
+    public List<Node> children() {
+      return List.of();
+    }
+  }
+
+  /** A field; the target is null where it is static. */
+  record FieldRead(@Nullable Expr target, Field field) implements Expr {
+    @Override
+    public List<Expr> children() {
+      return target == null ? List.of() : List.of(target);
+    }
+  }
+
+  /** An assignment or an initializer. For {@code a += b} and {@code a++} the value is unknown. */
+  record Assign(Expr target, Expr value) implements Expr {
+    @Override
+    public List<Expr> children() {
+      return List.of(target, value);
+    }
+  }
+
+  /** The operators that an analysis tells apart. */
+  enum Operator {
+    NOT,
+    AND,
+    OR,
+    EQUAL,
+    NOT_EQUAL,
+    LESS,
+    LESS_OR_EQUAL,
+    GREATER,
+    GREATER_OR_EQUAL,
+    /** A new array; the operands are its elements. */
+    ARRAY,
+    /** An array's element; the operands are the array and the index. */
+    INDEX,
+    LENGTH,
+    OTHER
+  }
+
+  /** An operator applied to its operands. */
+  record Operation(Operator operator, List<Expr> operands) implements Expr {
+    @Override
+    public List<Expr> children() {
+      return operands;
+    }
+  }
+
+  /** A type test, with the variable that its pattern binds. */
+  record InstanceOf(Expr value, Type type, @Nullable Variable binding) implements Expr {
+    @Override
+    public List<Expr> children() {
+      return List.of(value);
+    }
+  }
+
+  /** The operator {@code ?:}. */
+  record Conditional(Expr condition, Expr whenTrue, Expr whenFalse) implements Expr {
+    @Override
+    public List<Expr> children() {
+      return List.of(condition, whenTrue, whenFalse);
+    }
+  }
+
+  /** A switch expression, as a statement whose cases assign the variable. */
+  record SwitchValue(Stmt.Switch cases, Variable value) implements Expr {
+    @Override
+    public List<Stmt> children() {
+      return List.of(cases);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package dev.asynclint.model;
+
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A method, a constructor, or the initializers of a type. Its body is translated on demand. */
+public final class Method implements Code {
+  public static final String CONSTRUCTOR = "<init>";
+
+  /** The static field initializers and initializer blocks, as one method. */
+  public static final String STATIC_INITIALIZER = "<clinit>";
+
+  /** The same for an instance. Each constructor calls it. */
+  public static final String INITIALIZER = "<fields>";
+
+  /** The modifiers that matter to dispatch. */
+  public enum Trait {
+    PUBLIC,
+    PRIVATE,
+    STATIC,
+    ABSTRACT
+  }
+
+  /** What a front end knows about a method, looked up only when asked for. */
+  public interface Details {
+    List<Type> parameterTypes();
+
+    Type returnType();
+
+    List<Type> thrownTypes();
+
+    /** The simple names of the method's annotations. */
+    Set<String> annotations();
+
+    /** The erased parameter types of the methods it overrides, where they differ from its own. */
+    Set<List<Type>> bridgedParameterTypes();
+
+    @Nullable Span span();
+
+    @Nullable Body translate();
+  }
+
+  private final Type owner;
+  private final String name;
+  private final Set<Trait> traits;
+  private final Details details;
+  private @Nullable List<Type> parameterTypes;
+  private @Nullable Body body;
+  private boolean translated;
+
+  public Method(Type owner, String name, Set<Trait> traits, Details details) {
+    this.owner = owner;
+    this.name = name;
+    this.traits = traits;
+    this.details = details;
+  }
+
+  @Override
+  public Type owner() {
+    return owner;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public boolean is(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  public boolean isConstructor() {
+    return name.equals(CONSTRUCTOR);
+  }
+
+  public List<Type> parameterTypes() {
+    if (parameterTypes == null) {
+      parameterTypes = details.parameterTypes();
+    }
+    return parameterTypes;
+  }
+
+  public Type returnType() {
+    return details.returnType();
+  }
+
+  public List<Type> thrownTypes() {
+    return details.thrownTypes();
+  }
+
+  public Set<String> annotations() {
+    return details.annotations();
+  }
+
+  @Override
+  public @Nullable Span span() {
+    return details.span();
+  }
+
+  @Override
+  public @Nullable Body body() {
+    if (!translated) {
+      body = details.translate();
+      translated = true;
+    }
+    return body;
+  }
+
+  /** Whether this method takes the other's place in a type that inherits both. */
+  public boolean overrides(Method other) {
+    return name.equals(other.name)
+        && !is(Trait.STATIC)
+        && !is(Trait.PRIVATE)
+        && (parameterTypes().equals(other.parameterTypes())
+            || details.bridgedParameterTypes().contains(other.parameterTypes()));
+  }
+
+  /** The name in messages: {@code PriceDao.find} or {@code new PriceDao}. */
+  @Override
+  public String toString() {
+    return isConstructor() || name.equals(INITIALIZER)
+        ? "new " + owner.simpleName()
+        : owner.simpleName() + "." + name;
+  }
+}

@@ -1,0 +1,71 @@
+package dev.asynclint.model;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An erased type. Primitives and arrays are types with no members. */
+public interface Type {
+  /** Where a type's definition comes from. */
+  enum Provenance {
+    SOURCE,
+    /** A class file in a directory, which the user's own build wrote. */
+    CLASS_DIRECTORY,
+    JAR,
+    /** Declarations at most: the JDK, or a type that is missing. */
+    SIGNATURE
+  }
+
+  /** The binary name, such as {@code java.util.Map$Entry}. */
+  String name();
+
+  Provenance provenance();
+
+  /** True for interfaces too. */
+  boolean isAbstract();
+
+  /** The direct supertypes, the superclass first. */
+  List<Type> supertypes();
+
+  /** The declared methods, constructors and initializers. */
+  List<Method> methods();
+
+  /** Empty unless this is an enum. */
+  List<Field> enumConstants();
+
+  /** The declaration, focused on the name; null outside the sources. */
+  @Nullable Span span();
+
+  /** The method that declares this type, if it is a local or anonymous class in the sources. */
+  @Nullable Method enclosingMethod();
+
+  /** This type and all that it inherits from, nearest first. */
+  List<Type> ancestry();
+
+  default boolean isA(String typeName) {
+    return ancestor(typeName) != null;
+  }
+
+  default @Nullable Type ancestor(String typeName) {
+    for (Type type : ancestry()) {
+      if (type.name().equals(typeName)) {
+        return type;
+      }
+    }
+    return null;
+  }
+
+  default String packageName() {
+    return name().substring(0, Math.max(0, name().lastIndexOf('.')));
+  }
+
+  /** The name as a user writes it; for an anonymous class, that of the type it extends. */
+  default String simpleName() {
+    String name = name();
+    String last = name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('$')) + 1);
+    String written = last.replaceFirst("^\\d+", "");
+    List<Type> supertypes = supertypes();
+    return written.isEmpty() && !supertypes.isEmpty()
+        ? supertypes.get(supertypes.size() - 1).simpleName()
+        : written;
+  }
+}

@@ -1,0 +1,20 @@
+package dev.asynclint.rules;
+
+import dev.asynclint.Finding;
+import dev.asynclint.Rule;
+import dev.asynclint.analysis.FunctionAnalysis;
+import java.util.List;
+
+/** A call that blocks on the operator thread. */
+public final class AsyncBlockingCall implements Rule {
+  public static final String SUMMARY = "A call blocks Flink's operator thread";
+
+  @Override
+  public List<Finding> check(FunctionAnalysis analysis) {
+    return OperatorWaits.find(
+        analysis,
+        wait -> !wait.isJoin(),
+        "block the operator thread on",
+        "blocks the operator thread on");
+  }
+}

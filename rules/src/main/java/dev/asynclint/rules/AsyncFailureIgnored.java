@@ -1,0 +1,40 @@
+package dev.asynclint.rules;
+
+import dev.asynclint.Finding;
+import dev.asynclint.Level;
+import dev.asynclint.Rule;
+import dev.asynclint.analysis.EntryAnalysis;
+import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.result.Defect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Work that can fail, whose failure never reaches the result. */
+public final class AsyncFailureIgnored implements Rule {
+  public static final String SUMMARY = "A failure never reaches the result";
+
+  @Override
+  public List<Finding> check(FunctionAnalysis analysis) {
+    List<Finding> findings = new ArrayList<>();
+    for (EntryAnalysis entry : analysis.entryPoints()) {
+      for (Defect defect : entry.defects(Defect.Kind.FAILURE_LOST)) {
+        List<Trace.Step> steps = defect.trace().steps();
+        findings.add(
+            new Finding(
+                Level.WARNING,
+                Objects.requireNonNullElse(
+                    analysis.function().deepestOwn(steps), analysis.function().span()),
+                "a failure never reaches " + entry.entryPoint().resultName() + ": " + defect.fact(),
+                Stream.concat(steps.stream(), defect.cause().steps().stream()).distinct().toList(),
+                analysis.hasTimeoutFallback()
+                    ? "The record waits out its timeout and gets the fallback, and the cause is lost."
+                    : "The record waits out its timeout, then the job fails with a TimeoutException and the cause is lost.",
+                "pass the failure to completeExceptionally, from a last whenComplete or exceptionally stage or from a catch of Exception"));
+      }
+    }
+    return findings;
+  }
+}

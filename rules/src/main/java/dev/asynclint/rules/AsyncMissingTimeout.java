@@ -1,0 +1,32 @@
+package dev.asynclint.rules;
+
+import dev.asynclint.Finding;
+import dev.asynclint.Level;
+import dev.asynclint.Rule;
+import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.function.AsyncFunction;
+import java.util.List;
+
+/** A concrete DataStream function with no {@code timeout}, of its own or inherited. */
+public final class AsyncMissingTimeout implements Rule {
+  public static final String SUMMARY = "An async function does not override timeout";
+
+  @Override
+  public List<Finding> check(FunctionAnalysis analysis) {
+    AsyncFunction function = analysis.function();
+    if (!function.isDataStream() || !function.isConcrete() || function.timeoutOverride() != null) {
+      return List.of();
+    }
+    String override = "override timeout to complete with a fallback, or to fail on purpose";
+    return List.of(
+        new Finding(
+            Level.WARNING,
+            function.span(),
+            function + " does not override timeout",
+            List.of(),
+            "One slow request fails the job with a TimeoutException, and the job restarts.",
+            function.closure() == null
+                ? override
+                : "a lambda cannot; make it a class, and " + override));
+  }
+}

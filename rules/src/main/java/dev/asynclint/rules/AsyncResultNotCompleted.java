@@ -1,0 +1,54 @@
+package dev.asynclint.rules;
+
+import dev.asynclint.Finding;
+import dev.asynclint.Level;
+import dev.asynclint.Rule;
+import dev.asynclint.analysis.EntryAnalysis;
+import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.function.EntryPoint;
+import dev.asynclint.analysis.result.Defect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** A path that ends with the result neither completed nor handed on. */
+public final class AsyncResultNotCompleted implements Rule {
+  public static final String SUMMARY = "A path ends without completing the result";
+
+  @Override
+  public List<Finding> check(FunctionAnalysis analysis) {
+    List<Finding> findings = new ArrayList<>();
+    for (EntryAnalysis entry : analysis.entryPoints()) {
+      EntryPoint entryPoint = entry.entryPoint();
+      for (Defect defect : entry.defects(Defect.Kind.LEFT_OPEN)) {
+        List<Trace.Step> steps = defect.trace().steps();
+        boolean fallsBack = !entryPoint.isTimeout() && analysis.hasTimeoutFallback();
+        findings.add(
+            new Finding(
+                defect.doubtful() || (defect.onFailure() && fallsBack)
+                    ? Level.WARNING
+                    : Level.ERROR,
+                Objects.requireNonNullElse(
+                    analysis.function().deepestOwn(steps), analysis.function().span()),
+                entryPoint.resultName() + " is not completed when " + defect.fact(),
+                steps.size() > 1 ? steps : List.of(),
+                consequence(entryPoint, fallsBack),
+                defect.onFailure()
+                    ? "pass the failure to completeExceptionally, or complete with a fallback"
+                    : "complete it on this path too, with an empty collection to emit nothing, or call completeExceptionally"));
+      }
+    }
+    return findings;
+  }
+
+  private static String consequence(EntryPoint entryPoint, boolean fallsBack) {
+    if (entryPoint.isTimeout()) {
+      return "There is no second timer: the record keeps its slot until the request answers, or for ever,"
+          + " and ordered output stops behind it.";
+    }
+    return fallsBack
+        ? "The record keeps its slot, and holds up ordered output, until timeout supplies its fallback."
+        : "The record keeps its slot, and holds up ordered output, until it times out; by default that fails the job.";
+  }
+}
