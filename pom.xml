@@ -12,7 +12,7 @@
   <modules>
     <module>rules</module>
     <module>checker/errorprone</module>
-    <!--td-->
+    <module>testdata</module>
   </modules>
 
   <properties>
@@ -23,7 +23,7 @@
 
     <asm.version>9.11.1</asm.version>
     <auto-service.version>1.1.1</auto-service.version>
-    <!-- The last Error Prone that runs on JDK 17. -->
+    <!-- The Error Prone that the fixtures run on; 2.42.0 is the last for JDK 17. -->
     <errorprone.version>2.42.0</errorprone.version>
     <flink.version>2.3.0</flink.version>
 
@@ -39,6 +39,11 @@
         <version>5.14.5</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>org.ow2.asm</groupId>
+        <artifactId>asm</artifactId>
+        <version>${asm.version}</version>
       </dependency>
       <dependency>
         <groupId>com.google.guava</groupId>
@@ -168,7 +173,7 @@
           <java>
             <includes>
               <include>src/**/*.java</include>
-              <include>jobs/**/src/**/*.java</include>
+              <include>jobs/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>

@@ -87,7 +87,7 @@ public final class Waits {
       return "which is annotated @Blocking";
     }
     // The catalogue has had its say on the libraries that it covers.
-    if (!scope.follows(method.owner()) || targets.stream().anyMatch(Frame::isSource)) {
+    if (!scope.follows(method.owner()) || !targets.stream().allMatch(Frame::isInStrangersJar)) {
       return null;
     }
     if (targets.isEmpty()

@@ -20,11 +20,15 @@ public final class PathWalker<S> {
   /** A second round shows what one round leaves to the next; more would add little. */
   private static final int LOOP_ROUNDS = 2;
 
+  /** Loops nested deeper than this get one round, or the work would double with each level. */
+  private static final int MAX_REPEATED_NESTING = 3;
+
   private final Frame frame;
   private final Semantics<S> semantics;
   private final Terms terms;
   private final Evaluator<S> evaluator;
   private List<Exit<S>> exits = new ArrayList<>();
+  private int loopNesting;
 
   private PathWalker(Frame frame, Terms terms, Semantics<S> semantics) {
     this.frame = frame;
@@ -147,7 +151,7 @@ public final class PathWalker<S> {
         () -> {
           List<Path<S>> done = List.of();
           List<Path<S>> paths = in;
-          for (int round = 0; round <= LOOP_ROUNDS; round++) {
+          for (int round = 0; round <= rounds(); round++) {
             if (round > 0 || loop.testsFirst()) {
               Evaluator.Split<S> split = evaluator.test(loop.condition(), paths);
               done =
@@ -155,10 +159,8 @@ public final class PathWalker<S> {
                       done, fork(new Fork.LoopExit(loop, loop.span(), round > 0), split.no()));
               paths = split.yes();
             }
-            if (round < LOOP_ROUNDS) {
-              List<Path<S>> entering = paths;
-              paths =
-                  run(loop.update(), until(loop.label(), true, () -> run(loop.body(), entering)));
+            if (round < rounds()) {
+              paths = run(loop.update(), round(loop.label(), loop.body(), paths));
               paths = evaluator.forget(retested::contains, paths);
             }
           }
@@ -176,13 +178,24 @@ public final class PathWalker<S> {
           List<Path<S>> skipped = fork(new Fork.LoopExit(loop, loop.span(), false), before);
           List<Path<S>> done = evaluator.assume(empty, skipped);
           List<Path<S>> paths = evaluator.assume(empty.negated(), before);
-          for (int round = 0; round < LOOP_ROUNDS; round++) {
+          for (int round = 0; round < rounds(); round++) {
             List<Path<S>> entering = evaluator.forget(Term.of(loop.element())::equals, paths);
-            paths = until(loop.label(), true, () -> run(loop.body(), entering));
+            paths = round(loop.label(), loop.body(), entering);
             done = Paths.both(done, fork(new Fork.LoopExit(loop, loop.span(), true), paths));
           }
           return done;
         });
+  }
+
+  private int rounds() {
+    return loopNesting < MAX_REPEATED_NESTING ? LOOP_ROUNDS : 1;
+  }
+
+  private List<Path<S>> round(Stmt.Label loop, Stmt body, List<Path<S>> in) {
+    loopNesting++;
+    List<Path<S>> paths = until(loop, true, () -> run(body, in));
+    loopNesting--;
+    return paths;
   }
 
   private List<Path<S>> choose(Stmt.Switch choice, List<Path<S>> in) {

@@ -2,6 +2,7 @@ package dev.asynclint.analysis.flow;
 
 import dev.asynclint.analysis.value.Definitions;
 import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Names;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
@@ -59,7 +60,10 @@ public final class Terms {
   public Claim claim(Expr condition) {
     if (condition instanceof Expr.Operation test && orderings(test.operator()) != 0) {
       List<Expr> sides = test.operands();
-      return new Claim(of(sides.get(0)), of(sides.get(1)), orderings(test.operator()));
+      return new Claim(
+          compared(sides.get(0), sides.get(1)),
+          compared(sides.get(1), sides.get(0)),
+          orderings(test.operator()));
     }
     return condition instanceof Call call ? claimOf(call) : Claim.isTrue(of(condition));
   }
@@ -183,6 +187,25 @@ public final class Terms {
       }
     }
     return Term.of(expr instanceof Expr.This ? expr : new Object());
+  }
+
+  /** Against null, what Flink or a lambda supplied is as good as a constant. */
+  private Term compared(Expr side, Expr other) {
+    boolean present =
+        other.equals(new Expr.Literal(null))
+            && side instanceof Expr.Local
+            && values.of(side, frame).stream()
+                .allMatch(
+                    v ->
+                        v instanceof Value.Result
+                            || v instanceof Value.Lambda
+                            || v instanceof Value.Self
+                            || isNewFuture(v));
+    return present ? Term.TRUE : of(side);
+  }
+
+  private static boolean isNewFuture(Value value) {
+    return value instanceof Value.Made made && Names.isFuture(made.type());
   }
 
   private Claim claimOf(Call call) {

@@ -13,9 +13,11 @@ import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -32,6 +34,7 @@ final class Callbacks {
 
   private final Scope scope;
   private final Values values;
+  private final Map<Type, List<Method>> methodsByType = new HashMap<>();
 
   Callbacks(Values values) {
     this.scope = values.scope();
@@ -40,11 +43,8 @@ final class Callbacks {
 
   /** The code that runs when a library calls the methods of the type on the expression's value. */
   List<Frame> in(Expr source, Type declared, Frame frame) {
-    List<Method> methods = callbackMethods(declared);
     Set<Frame> found = new LinkedHashSet<>();
-    if (!methods.isEmpty()) {
-      collect(source, methods, frame, found, new HashSet<>());
-    }
+    collect(source, declared, frame, found, new HashSet<>());
     return List.copyOf(found);
   }
 
@@ -102,8 +102,10 @@ final class Callbacks {
         };
   }
 
-  private void collect(
-      Expr source, List<Method> methods, Frame frame, Set<Frame> found, Set<Value> seen) {
+  private void collect(Expr source, Type declared, Frame frame, Set<Frame> found, Set<Value> seen) {
+    if (callbackMethods(declared).isEmpty()) {
+      return;
+    }
     for (Value origin : values.of(source, frame)) {
       if (!seen.add(origin)) {
         continue;
@@ -112,16 +114,27 @@ final class Callbacks {
         found.add(values.frames().of(lambda.closure(), lambda, List.of()));
       } else if (origin instanceof Value.OfCall made && scope.effect(made.call()) == Effect.WRAPS) {
         for (int i = 0; i < made.call().arguments().size(); i++) {
-          List<Method> wrapped = callbackMethods(made.call().parameterType(i));
+          Type wrapped = made.call().parameterType(i);
           collect(made.call().arguments().get(i), wrapped, made.frame(), found, seen);
         }
       } else if (origin.type() != null && scope.follows(origin.type())) {
-        methods.forEach(method -> found.addAll(values.callees().calledBack(origin, method)));
+        // A library's base class, such as an adapter, adds hooks to those of the declared type.
+        origin.type().ancestry().stream()
+            .filter(
+                type ->
+                    type == declared
+                        || (!scope.follows(type) && type.ancestry().contains(declared)))
+            .flatMap(type -> callbackMethods(type).stream())
+            .forEach(method -> found.addAll(values.callees().calledBack(origin, method)));
       }
     }
   }
 
-  private static List<Method> callbackMethods(Type declared) {
+  private List<Method> callbackMethods(Type declared) {
+    return methodsByType.computeIfAbsent(declared, Callbacks::findCallbackMethods);
+  }
+
+  private static List<Method> findCallbackMethods(Type declared) {
     if (declared.isA("java.lang.Thread")) {
       return Objects.requireNonNull(declared.ancestor("java.lang.Runnable")).methods();
     }

@@ -112,7 +112,16 @@ final class DoneInFrame implements Semantics<Set<Object>> {
     Scope scope = sites.values().scope();
     if (condition instanceof Expr.Local local) {
       Expr value = scope.definitions(frame.body()).onlyValue(local.variable());
-      return value instanceof Call ? tested(value, holds, state) : state;
+      return value == null || value instanceof Expr.Local ? state : tested(value, holds, state);
+    } else if (condition instanceof Expr.Operation logic) {
+      Set<Object> known = state;
+      if (logic.operator() == Expr.Operator.NOT
+          || logic.operator() == (holds ? Expr.Operator.AND : Expr.Operator.OR)) {
+        for (Expr part : logic.operands()) {
+          known = tested(part, holds != (logic.operator() == Expr.Operator.NOT), known);
+        }
+      }
+      return known;
     } else if (condition instanceof Call call && scope.effect(call) == Effect.TESTS_DONE) {
       return holds ? withSubject(call, state) : state;
     }

@@ -105,6 +105,7 @@ final class OneTimeSetUp {
   private boolean setsUp(Expr condition, Node branch, Test test) {
     boolean claims =
         condition.descendants().stream()
+            .map(node -> node instanceof Expr expr ? definitions.lookThrough(expr) : node)
             .anyMatch(
                 node ->
                     node instanceof Call call
@@ -120,7 +121,8 @@ final class OneTimeSetUp {
         .forEach(calls::add);
   }
 
-  private List<Test> tests(Expr condition, boolean positive) {
+  private List<Test> tests(Expr written, boolean positive) {
+    Expr condition = definitions.lookThrough(written);
     Boolean unsetWhen = null;
     boolean ofEmptiness = false;
     if (condition instanceof Expr.Operation operation) {
@@ -158,8 +160,12 @@ final class OneTimeSetUp {
         fields.add(read.field());
       } else if (node instanceof Call call && call.arguments().isEmpty() && isOwnHelper(call)) {
         for (Frame getter : values.callees().of(call, frame).frames()) {
-          getter.body().block().descendants().stream()
-              .filter(Expr.FieldRead.class::isInstance)
+          List<Node> nodes = getter.body().block().descendants();
+          nodes.stream()
+              .filter(
+                  read ->
+                      read instanceof Expr.FieldRead
+                          && nodes.stream().noneMatch(OneTimeSetUp::assignsAField))
               .forEach(read -> fields.add(((Expr.FieldRead) read).field()));
         }
       } else if (node instanceof Expr.Local local && seen.add(local.variable())) {
@@ -217,5 +223,9 @@ final class OneTimeSetUp {
         ? !block.statements().isEmpty()
             && endsInReturn(block.statements().get(block.statements().size() - 1))
         : stmt instanceof Stmt.Return;
+  }
+
+  private static boolean assignsAField(Node node) {
+    return node instanceof Expr.Assign assign && assign.target() instanceof Expr.FieldRead;
   }
 }

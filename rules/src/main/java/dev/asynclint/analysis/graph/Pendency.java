@@ -6,6 +6,7 @@ import dev.asynclint.analysis.value.Names;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
+import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import java.util.HashSet;
@@ -30,6 +31,13 @@ public final class Pendency {
     Expr subject = site.call().subject();
     if (subject != null
         && graph.doneAt(site).contains(new Terms(values, site.frame()).of(subject))) {
+      return List.of();
+    }
+    // The sketch of a class file does not show what each test of isDone guards.
+    Body method = site.frame().method().body();
+    if (!site.frame().isSource()
+        && method != null
+        && DoneInFrame.mentionsIsDone(method.block(), values.scope())) {
       return List.of();
     }
     boolean fresh = isMadeOnTheSpot(subject, site.frame());

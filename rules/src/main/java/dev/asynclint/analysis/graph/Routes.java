@@ -3,6 +3,7 @@ package dev.asynclint.analysis.graph;
 import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.value.Frame;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +20,8 @@ public final class Routes {
   private record Route(@Nullable Edge last, @Nullable Route before, boolean doubtful) {}
 
   private final Map<Frame, Route> routes = new LinkedHashMap<>();
+
+  private final List<Frame> starts = new ArrayList<>();
 
   private Routes() {}
 
@@ -50,6 +53,11 @@ public final class Routes {
     return routes.keySet();
   }
 
+  /** The frames that Flink itself calls. */
+  List<Frame> starts() {
+    return starts;
+  }
+
   public boolean isDoubtful(Frame frame) {
     return Objects.requireNonNull(routes.get(frame)).doubtful();
   }
@@ -64,6 +72,7 @@ public final class Routes {
   }
 
   private void extend(CallGraph graph, Predicate<Edge> follows) {
+    starts.addAll(routes.keySet());
     for (boolean guessing : List.of(false, true)) {
       Deque<Frame> pending = new ArrayDeque<>(routes.keySet());
       while (!pending.isEmpty()) {

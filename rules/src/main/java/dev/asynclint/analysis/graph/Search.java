@@ -29,6 +29,11 @@ public final class Search<T> {
     Hit<T> after(Edge edge, boolean doubt) {
       return new Hit<>(what, trace.after(edge.site().step()), doubtful || doubt, rank);
     }
+
+    Hit<T> from(Frame frame, Routes routes) {
+      return new Hit<>(
+          what, routes.prefix(frame, trace), doubtful || routes.isDoubtful(frame), rank);
+    }
   }
 
   /** Which edges a search follows. */
@@ -93,8 +98,11 @@ public final class Search<T> {
     AsyncFunction function = graph.sites().function();
     Map<Frame, Hit<T>> helpers = summaries(frame -> !function.owns(frame.code().span()));
     List<Hit<T>> hits = new ArrayList<>();
-    if (helpers.containsKey(graph.root())) {
-      hits.add(helpers.get(graph.root()));
+    for (Frame start : routes.starts()) {
+      Hit<T> inherited = helpers.get(start);
+      if (inherited != null) {
+        hits.add(inherited.from(start, routes));
+      }
     }
     for (Frame frame : routes.frames()) {
       for (Site site :
@@ -106,16 +114,7 @@ public final class Search<T> {
             candidates.add(deeper.after(edge, reach.doubts(edge)));
           }
         }
-        candidates.stream()
-            .min(best)
-            .map(
-                hit ->
-                    new Hit<>(
-                        hit.what(),
-                        routes.prefix(frame, hit.trace()),
-                        hit.doubtful() || routes.isDoubtful(frame),
-                        hit.rank()))
-            .ifPresent(hits::add);
+        candidates.stream().min(best).map(hit -> hit.from(frame, routes)).ifPresent(hits::add);
       }
     }
     return hits;

@@ -2,6 +2,7 @@ package dev.asynclint.analysis.result;
 
 import dev.asynclint.analysis.flow.Facts;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.model.Method;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -41,19 +42,7 @@ final class Registration {
     List<Summary> all = runs.onSuccess(site);
     List<Summary> settling = all.stream().filter(Summary::settles).toList();
     if (settling.isEmpty()) {
-      // Unseen code may call its one handler, which takes a Throwable, with null on success.
-      boolean loneHandler =
-          all.isEmpty()
-              && !runs.isUnderstood(site)
-              && runs.onFailure(site).stream().anyMatch(Summary::settles);
-      boolean misses =
-          all.size() == 1
-              && runs.isUnderstood(site)
-              && runs.onFailure(site).stream().anyMatch(Summary::settles);
-      return new Verdict(
-          loneHandler,
-          misses ? runs.leaks(site, all.get(0), "the success handler") : List.of(),
-          List.of());
+      return withoutSuccess(all);
     }
     List<Defect> defects = new ArrayList<>();
     settling.forEach(
@@ -62,5 +51,21 @@ final class Registration {
     List<Defect> gaps =
         settling.size() == 1 ? runs.leaks(site, settling.get(0), "the handler") : List.of();
     return new Verdict(true, gaps, defects);
+  }
+
+  private Verdict withoutSuccess(List<Summary> onSuccess) {
+    boolean settlesOnFailure = runs.onFailure(site).stream().anyMatch(Summary::settles);
+    if (!runs.isUnderstood(site)) {
+      // Unseen code may call a lone handler of a Throwable with null, or any method of an object.
+      boolean isObject =
+          site.handlers().stream().anyMatch(handler -> handler.frame().code() instanceof Method);
+      return new Verdict(
+          isObject || (onSuccess.isEmpty() && settlesOnFailure), List.of(), List.of());
+    }
+    boolean toBlame = onSuccess.size() == 1 && settlesOnFailure;
+    return new Verdict(
+        false,
+        toBlame ? runs.leaks(site, onSuccess.get(0), "the success handler") : List.of(),
+        List.of());
   }
 }

@@ -60,6 +60,12 @@ public final class Definitions {
     return all.size() == 1 && !parameters.contains(variable) ? all.get(0).value() : null;
   }
 
+  /** What a variable that is assigned once stands for; any other expression as it is. */
+  public Expr lookThrough(Expr expr) {
+    Expr value = expr instanceof Expr.Local local ? onlyValue(local.variable()) : null;
+    return value == null ? expr : value;
+  }
+
   /** True for a variable that this body does not assign, or assigns only to declare it. */
   public boolean isEffectivelyFinal(Variable variable) {
     int assignments = definitions.getOrDefault(variable, List.of()).size();

@@ -5,6 +5,7 @@ import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Code;
 import dev.asynclint.model.Method;
+import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ public final class Frames {
   private final Scope scope;
   private final Map<Frame.Context, Frame> frames = new HashMap<>();
   private final Map<Code, Integer> counts = new HashMap<>();
+  private final Map<Code, Boolean> branching = new HashMap<>();
 
   Frames(Scope scope) {
     this.scope = scope;
@@ -132,9 +134,7 @@ public final class Frames {
 
   private boolean matters(Value value, Code callee) {
     if (value instanceof Value.Constant constant) {
-      Object literal = constant.constant();
-      return !(literal instanceof String || literal instanceof Character)
-          && (!(literal instanceof Number) || maySizeAPool(callee));
+      return !(constant.constant() instanceof String) || branches(callee);
     }
     Type type = value.type();
     if (value instanceof Value.Returned returned) {
@@ -148,9 +148,12 @@ public final class Frames {
     return type == null || !type.isA(Names.THROWABLE);
   }
 
-  private static boolean maySizeAPool(Code code) {
-    return code instanceof Method method
-        && (method.isConstructor() || method.returnType().isA(Names.EXECUTOR));
+  private boolean branches(Code code) {
+    return branching.computeIfAbsent(
+        code,
+        unused ->
+            Objects.requireNonNull(code.body()).block().descendants().stream()
+                .anyMatch(node -> node instanceof Stmt.If || node instanceof Stmt.Switch));
   }
 
   private static boolean isShallow(Value value) {
@@ -165,6 +168,9 @@ public final class Frames {
     }
     if (value instanceof Value.Made made) {
       return made.type().enclosingMethod() != null && made.type().enclosingMethod() != callee;
+    }
+    if (value instanceof Value.Constant constant) {
+      return !(constant.constant() instanceof Number || constant.constant() instanceof String);
     }
     return value.frame() == null;
   }

@@ -21,6 +21,16 @@ import org.objectweb.asm.tree.TableSwitchInsnNode;
  * another way, such as a handler or a case, becomes code that may run. No instruction is left out.
  */
 final class Branches {
+  /** In the order in which each family of jump opcodes has them. */
+  private static final List<Expr.Operator> COMPARISONS =
+      List.of(
+          Expr.Operator.EQUAL,
+          Expr.Operator.NOT_EQUAL,
+          Expr.Operator.LESS,
+          Expr.Operator.GREATER_OR_EQUAL,
+          Expr.Operator.GREATER,
+          Expr.Operator.LESS_OR_EQUAL);
+
   private final InsnList all;
   private final Instructions instructions;
   private final Operands operands;
@@ -142,14 +152,19 @@ final class Branches {
       return new Expr.Operation(operator, List.of(top, new Expr.Literal(null)));
     } else if ((opcode == Opcodes.IFEQ || opcode == Opcodes.IFNE) && isBoolean(top)) {
       return opcode == Opcodes.IFNE ? top : not(top);
-    } else if (opcode == Opcodes.IF_ACMPEQ || opcode == Opcodes.IF_ACMPNE) {
-      Expr.Operator operator =
-          opcode == Opcodes.IF_ACMPEQ ? Expr.Operator.EQUAL : Expr.Operator.NOT_EQUAL;
-      return new Expr.Operation(operator, List.of(operands.operand(jump, 1), top));
+    } else if (opcode >= Opcodes.IFEQ && opcode <= Opcodes.IF_ACMPNE) {
+      boolean binary = opcode >= Opcodes.IF_ICMPEQ;
+      List<Expr> sides =
+          binary ? List.of(operands.operand(jump, 1), top) : List.of(top, new Expr.Literal(0));
+      // Booleans are compared as numbers, which they are not in the model.
+      boolean comparable = sides.stream().noneMatch(Branches::isBoolean);
+      return new Expr.Operation(
+          comparable
+              ? COMPARISONS.get((opcode - Opcodes.IFEQ) % COMPARISONS.size())
+              : Expr.Operator.OTHER,
+          sides);
     }
-    boolean binary = opcode >= Opcodes.IF_ICMPEQ && opcode <= Opcodes.IF_ICMPLE;
-    return new Expr.Operation(
-        Expr.Operator.OTHER, binary ? List.of(operands.operand(jump, 1), top) : List.of(top));
+    return Expr.unknown();
   }
 
   private static boolean isBoolean(Expr expr) {

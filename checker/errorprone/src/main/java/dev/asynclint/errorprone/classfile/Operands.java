@@ -109,7 +109,7 @@ final class Operands {
           access, opcode == Opcodes.GETSTATIC ? null : operand(producer, 0, false, nesting + 1));
     } else if (opcode == Opcodes.ACONST_NULL) {
       return new Expr.Literal(null);
-    } else if (opcode >= Opcodes.ICONST_0 && opcode <= Opcodes.ICONST_5) {
+    } else if (opcode >= Opcodes.ICONST_M1 && opcode <= Opcodes.ICONST_5) {
       int number = opcode - Opcodes.ICONST_0;
       return isBoolean ? new Expr.Literal(number != 0) : new Expr.Literal(number);
     } else if (producer instanceof IntInsnNode number && opcode != Opcodes.NEWARRAY) {

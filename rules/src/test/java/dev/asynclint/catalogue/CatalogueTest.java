@@ -1,0 +1,85 @@
+package dev.asynclint.catalogue;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.asynclint.model.NamedType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CatalogueTest {
+  @Test
+  void theIndexListsEveryFile() throws IOException {
+    Path folder = Path.of("src/main/resources/dev/asynclint/catalogue");
+    try (Stream<Path> files = Files.list(folder)) {
+      assertThat(Files.readAllLines(folder.resolve("index.txt")))
+          .containsExactlyElementsIn(
+              files
+                  .map(file -> file.getFileName().toString())
+                  .filter(name -> name.endsWith(".toml"))
+                  .toList());
+    }
+  }
+
+  @Test
+  void everyWaitHasTheWordsForItsMessage() {
+    List<Entry> waits =
+        Catalogue.bundled().entries().stream().filter(entry -> entry.effect().waits()).toList();
+
+    assertThat(waits).isNotEmpty();
+    assertThat(
+            waits.stream()
+                .filter(entry -> entry.what().isEmpty() || entry.instead().isEmpty())
+                .toList())
+        .isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "does = 'blocs' | unknown effect blocs",
+        "method = ['get'] | unknown key method at line 2",
+        "does = | line 2"
+      })
+  void aMistakeInAFileIsNamed(String line, String complaint) {
+    assertThat(
+            assertThrows(
+                IllegalArgumentException.class,
+                () -> Library.parse("mine.toml", "[[call]]\n" + line)))
+        .hasMessageThat()
+        .contains(complaint);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "get, get, true",
+    "get, getAll, false",
+    "get*, get, true",
+    "then*Async, thenRunAsync, true",
+    "then*Async, thenRun, false",
+    "ab*ba, aba, false",
+    "*, <init>, false"
+  })
+  void aStarStandsForAnyText(String pattern, String name, boolean matches) {
+    assertThat(new Glob(pattern).matches(name)).isEqualTo(matches);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "java.sql.Statement, true",
+    "javassist.CtClass, false",
+    "io.vertx.core.Vertx, true",
+    "io.vertxtra.Client, false"
+  })
+  void aPackageCoversItsSubpackagesOnly(String type, boolean covered) {
+    assertThat(Catalogue.bundled().covers(new NamedType(type))).isEqualTo(covered);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.asynclint.plugin;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.asynclint.plugin.Snippets.verdicts;
+
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** Shapes on which a naive analysis overflows its stack or never ends. */
+class LargeCodeTest {
+  @Test
+  void aLongChainOfHelpersIsFollowedAndShownInBrief() {
+    String helpers =
+        repeat(
+            3_000,
+            i ->
+                "void h%d(ResultFuture<String> r) throws Exception { h%d(r); }"
+                    .formatted(i, i + 1));
+
+    List<Javac.Report> reports =
+        new Javac()
+            .check(
+                Snippets.function(
+                    "h0(result);",
+                    helpers
+                        + "void h3000(ResultFuture<String> r) throws Exception { Thread.sleep(1); r.complete(List.of()); }"));
+
+    assertThat(verdicts(reports)).containsExactly("error: AsyncBlockingCall");
+    assertThat(reports.get(0).message()).contains("... 2991 more calls");
+  }
+
+  @Test
+  void helpersThatEachCallTheNextTwiceAreSummarised() {
+    String helpers =
+        repeat(
+            60,
+            i ->
+                "void h%d(Object o) throws Exception { h%d(new Object()); h%2$d(new int[] {}); }"
+                    .formatted(i, i + 1));
+
+    assertThat(
+            verdicts(
+                new Javac()
+                    .check(
+                        Snippets.function(
+                            "h0(key); result.complete(List.of());",
+                            helpers + "void h60(Object o) throws Exception { Thread.sleep(1); }"))))
+        .containsExactly("error: AsyncBlockingCall");
+  }
+
+  @Test
+  void manyIndependentBranchesKeepTheOneThatMatters() {
+    String branches =
+        repeat(
+            200,
+            i -> "String v%d = null; if (key.contains(\"%1$d\")) { v%1$d = \"\"; }".formatted(i));
+    String code =
+        "boolean done = false; if (key.isEmpty()) { result.complete(List.of()); done = true; }"
+            + branches;
+
+    assertThat(
+            new Javac()
+                .check(Snippets.function(code + "if (!done) { result.complete(List.of()); }", "")))
+        .isEmpty();
+    assertThat(
+            new Javac()
+                    .check(
+                        Snippets.function(code + "if (done) { result.complete(List.of()); }", ""))
+                    .stream()
+                    .map(Javac.Report::rule)
+                    .toList())
+        .containsExactly("AsyncResultNotCompleted");
+  }
+
+  @Test
+  void deeplyNestedLoopsAreWalked() {
+    String loops =
+        repeat(30, i -> "for (String s%d : key.split(\",\")) { try {".formatted(i))
+            + "Thread.sleep(1);"
+            + "} finally { key.trim(); } }".repeat(30);
+
+    assertThat(
+            verdicts(
+                new Javac().check(Snippets.function(loops + "result.complete(List.of());", ""))))
+        .containsExactly("error: AsyncBlockingCall");
+  }
+
+  @Test
+  void recursionThatKeepsWrappingItsCallbackEnds() {
+    String walk =
+        """
+        Jedis jedis;
+        void walk(int n, Runnable next) {
+          if (n == 0) { next.run(); return; }
+          walk(n - 1, () -> next.run());
+          walk(n - 2, () -> { next.run(); jedis.ping(); });
+          walk(n - 3, () -> walk(n - 4, next));
+        }
+        """;
+
+    assertThat(
+            verdicts(
+                new Javac()
+                    .check(Snippets.function("walk(9, () -> result.complete(List.of()));", walk))))
+        .containsExactly("error: AsyncBlockingCall");
+  }
+
+  @Test
+  void aLongChainOfStagesIsFollowed() {
+    String stages = repeat(500, i -> "reply = reply.thenApply(String::trim);");
+    String code =
+        "CompletableFuture<String> reply = client.get();"
+            + stages
+            + "reply.thenAccept(v -> result.complete(List.of(v)));";
+
+    assertThat(
+            verdicts(
+                new Javac()
+                    .check(
+                        Snippets.function(
+                            code,
+                            "interface Client { CompletableFuture<String> get(); } Client client;"))))
+        .containsExactly("warning: AsyncFailureIgnored");
+  }
+
+  private static String repeat(int times, IntFunction<String> text) {
+    return IntStream.range(0, times).mapToObj(text).collect(Collectors.joining("\n"));
+  }
+}
