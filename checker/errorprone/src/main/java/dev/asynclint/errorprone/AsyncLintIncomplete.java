@@ -6,6 +6,7 @@ import com.google.errorprone.BugPattern.SeverityLevel;
 import com.google.errorprone.VisitorState;
 import com.google.errorprone.bugpatterns.BugChecker;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.Tree;
 import com.sun.tools.javac.tree.JCTree;
 
 /** Gives Error Prone's flags a name for "this was not checked". The other checks report it. */
@@ -19,5 +20,11 @@ public final class AsyncLintIncomplete extends BugChecker {
 
   boolean suppresses(JCTree tree, VisitorState state) {
     return !(tree instanceof CompilationUnitTree) && suppressedRegions(state).contains(tree.pos);
+  }
+
+  // The level depends on FailOn; Levels lets the user's own flags win.
+  @SuppressWarnings("RestrictedApi")
+  void report(Tree where, String message, SeverityLevel level, VisitorState state) {
+    state.reportMatch(buildDescription(where).setMessage(message).overrideSeverity(level).build());
   }
 }

@@ -2,9 +2,7 @@ package dev.asynclint.errorprone;
 
 import com.google.errorprone.BugPattern.SeverityLevel;
 import com.google.errorprone.VisitorState;
-import com.google.errorprone.matchers.Description;
 import com.sun.source.tree.CompilationUnitTree;
-import com.sun.source.tree.Tree;
 import com.sun.tools.javac.tree.JCTree;
 import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
 import com.sun.tools.javac.util.Options;
@@ -30,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class Compilation {
   private static final Linter.Report NOTHING = new Linter.Report(List.of(), List.of());
 
+  // An instance of its own, because Error Prone may not have loaded this check.
+  private final AsyncLintIncomplete incomplete = new AsyncLintIncomplete();
   private final Levels levels;
   private final boolean seesAllFiles;
   private final Map<Rule, Linter.Report> reports = new HashMap<>();
@@ -40,6 +40,11 @@ final class Compilation {
   private Compilation(VisitorState state) {
     levels = new Levels(state.errorProneOptions());
     seesAllFiles = !"byfile".equals(Options.instance(state.context).get("compilePolicy"));
+    levels
+        .mistake()
+        .ifPresent(
+            mistake ->
+                incomplete.report(state.getPath().getLeaf(), mistake, SeverityLevel.ERROR, state));
   }
 
   static Compilation of(VisitorState state) {
@@ -47,11 +52,6 @@ final class Compilation {
     if (compilation == null) {
       compilation = new Compilation(state);
       state.context.put(Compilation.class, compilation);
-      compilation
-          .levels
-          .mistake()
-          .ifPresent(
-              mistake -> describe(state.getPath().getLeaf(), mistake, SeverityLevel.ERROR, state));
     }
     return compilation;
   }
@@ -95,13 +95,13 @@ final class Compilation {
   void reportIncomplete(JCTree where, String what, Throwable cause, VisitorState state) {
     if (!levels.isOff(AsyncLintIncomplete.NAME)
         && reportedIncomplete.add(where)
-        && !new AsyncLintIncomplete().suppresses(where, state)) {
+        && !incomplete.suppresses(where, state)) {
       String help =
           cause instanceof CannotAnalyse
               ? "Faults in it would go unnoticed."
               : "Faults in it would go unnoticed. This is a bug in asynclint; please report it.";
       String message = message(what + " was not checked: " + reason(cause), List.of(help));
-      describe(where, message, levels.of(AsyncLintIncomplete.NAME, Level.WARNING), state);
+      incomplete.report(where, message, levels.of(AsyncLintIncomplete.NAME, Level.WARNING), state);
     }
   }
 
@@ -129,15 +129,5 @@ final class Compilation {
     }
     StackTraceElement[] stack = cause.getStackTrace();
     return stack.length == 0 ? cause.toString() : cause + " at " + stack[0];
-  }
-
-  // Made by hand, because the check of this name may not have been loaded.
-  @SuppressWarnings("RestrictedApi")
-  private static void describe(
-      Tree where, String message, SeverityLevel level, VisitorState state) {
-    state.reportMatch(
-        Description.builder(where, AsyncLintIncomplete.NAME, null, message)
-            .overrideSeverity(level)
-            .build());
   }
 }
