@@ -27,7 +27,7 @@ public record Finding(
   public List<String> explanation() {
     List<String> lines = new ArrayList<>();
     for (Trace.Step step : trace) {
-      lines.add(step.method() + " (" + step.span() + ") " + step.action());
+      lines.add(step.code() + " (" + step.span() + ") " + step.action());
     }
     if (lines.size() > MAX_STEPS) {
       List<String> middle = lines.subList(MAX_STEPS / 2, lines.size() - MAX_STEPS / 2 + 1);

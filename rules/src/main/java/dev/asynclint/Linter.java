@@ -32,29 +32,29 @@ public final class Linter {
   /** What one rule found, in the order of the sources' text, and where it could not look. */
   public record Report(List<Finding> findings, List<Incomplete> incomplete) {}
 
-  /** One function. After a fault its half-built analyses are not trusted again. */
+  /**
+   * One function. After a fault its half-built analyses are dropped, and the next rule starts
+   * afresh.
+   */
   private static final class Subject {
     private final Span span;
     private final Supplier<FunctionAnalysis> start;
     private @Nullable FunctionAnalysis analysis;
-    private @Nullable Throwable fault;
 
     Subject(Span span, Supplier<FunctionAnalysis> start) {
       this.span = span;
       this.start = start;
     }
 
-    List<Finding> check(Rule rule) {
+    List<Finding> check(Rule rule, List<Incomplete> incomplete) {
       try {
-        if (fault == null) {
-          analysis = analysis == null ? start.get() : analysis;
-          return rule.check(analysis);
-        }
+        analysis = analysis == null ? start.get() : analysis;
+        return rule.check(analysis);
       } catch (RuntimeException | StackOverflowError | AssertionError | LinkageError e) {
         analysis = null;
-        fault = e;
+        incomplete.add(new Incomplete(span, e));
+        return List.of();
       }
-      return List.of();
     }
   }
 
@@ -92,12 +92,9 @@ public final class Linter {
     Map<Span, Finding> findings = new LinkedHashMap<>();
     List<Incomplete> incomplete = new ArrayList<>();
     for (Subject subject : subjects()) {
-      for (Finding finding : subject.check(rule)) {
+      for (Finding finding : subject.check(rule, incomplete)) {
         findings.merge(
             finding.span(), finding, (a, b) -> b.level().compareTo(a.level()) < 0 ? b : a);
-      }
-      if (subject.fault != null) {
-        incomplete.add(new Incomplete(subject.span, subject.fault));
       }
     }
     return new Report(

@@ -21,6 +21,10 @@ public enum Effect {
   RETURNS,
   /** Neither waits, throws nor keeps its arguments. */
   HARMLESS,
+  /** Never returns. */
+  THROWS,
+  /** Returns only if its first argument is true. */
+  REQUIRES,
 
   /** Calls its function at once, at most one time. */
   CALLS_MAYBE,
@@ -66,11 +70,15 @@ public enum Effect {
   MAKES_VIRTUAL_THREADS,
   /** Returns an executor with platform threads. */
   MAKES_POOL,
+  /** Returns an executor that starts a thread whenever all are busy. */
+  MAKES_UNBOUNDED_POOL,
 
   /** A callback's method for success. */
   ON_SUCCESS,
   /** A callback's method for failure. */
   ON_FAILURE,
+  /** The same, which is also told when the method for success throws. */
+  ON_ANY_FAILURE,
   /** A callback's method for cancellation. */
   ON_CANCEL,
   /** Tells whether the subject, the outcome of a request, is a success. */
@@ -88,10 +96,6 @@ public enum Effect {
 
   public boolean seesFailure() {
     return this == RECOVERS || this == SEES_FAILURE || this == HANDLES || this == OBSERVES;
-  }
-
-  public boolean seesSuccess() {
-    return this == THEN || this == HANDLES || this == OBSERVES;
   }
 
   public boolean waits() {

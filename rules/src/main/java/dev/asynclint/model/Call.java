@@ -1,6 +1,7 @@
 package dev.asynclint.model;
 
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,9 @@ public final class Call implements Expr {
     DIRECT,
     NEW
   }
+
+  private static final Set<String> TIME_LIMIT_TYPES =
+      Set.of("long", "java.time.Duration", "java.util.concurrent.TimeUnit");
 
   private final Dispatch dispatch;
   private final @Nullable Expr receiver;
@@ -75,9 +79,14 @@ public final class Call implements Expr {
     return null;
   }
 
-  /** What the call works on: its receiver, or else its first argument. */
+  /** What the call works on: its receiver, or else its first argument that is no time limit. */
   public @Nullable Expr subject() {
-    return receiver != null || arguments.isEmpty() ? receiver : arguments.get(0);
+    for (int i = 0; receiver == null && i < arguments.size(); i++) {
+      if (!TIME_LIMIT_TYPES.contains(parameterType(i).name())) {
+        return arguments.get(i);
+      }
+    }
+    return receiver;
   }
 
   /** Focused on the method's name. */

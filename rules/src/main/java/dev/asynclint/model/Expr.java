@@ -22,6 +22,15 @@ public sealed interface Expr extends Node
     return new Operation(Operator.OTHER, List.of());
   }
 
+  /** Whether this is a variable or a field of type {@code boolean}. */
+  default boolean isBooleanPlace() {
+    Type type =
+        this instanceof Local local
+            ? local.variable().type()
+            : this instanceof FieldRead read ? read.field().type() : null;
+    return type != null && type.name().equals("boolean");
+  }
+
   /** Null, or a compile-time constant: a boolean, a number, a character or a string. */
   record Literal(@Nullable Object value) implements Expr {
     @Override

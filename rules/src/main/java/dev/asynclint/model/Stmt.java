@@ -69,7 +69,7 @@ public sealed interface Stmt extends Node {
    */
   record Case(List<Expr> constants, boolean takesTheRest, Stmt body, Span span) {}
 
-  /** Resources are assignments at the start of the body. */
+  /** A resource is an assignment, followed by an inner try whose finalizer closes it. */
   record Try(Stmt body, List<Catch> catches, Stmt finalizer) implements Stmt {
     @Override
     public List<Stmt> children() {

@@ -50,13 +50,12 @@ public final class AsyncThreadPoolWrapper implements Rule {
   private static String name(Lane.Pool pool) {
     return switch (pool.kind()) {
       case COMMON -> "the common ForkJoinPool";
-      case NEW_THREAD -> "a new thread";
-      case OWN, VIRTUAL ->
+      case NEW_THREAD, OWN, VIRTUAL ->
           pool.executor() instanceof Expr.FieldRead read
               ? "the pool `" + read.field() + "`"
               : pool.executor() instanceof Expr.Local local
                   ? "the pool `" + local.variable() + "`"
-                  : "a pool";
+                  : pool.kind() == Lane.Pool.Kind.NEW_THREAD ? "a new thread" : "a pool";
     };
   }
 

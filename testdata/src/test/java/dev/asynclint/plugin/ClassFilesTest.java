@@ -25,8 +25,8 @@ class ClassFilesTest {
       Pattern.compile("AsyncBlockingCall|AsyncFutureJoin|AsyncThreadPoolWrapper");
 
   /**
-   * A class path cannot be searched for implementations or jobs, and isDone is trusted anywhere in
-   * a method.
+   * A class path cannot be searched for implementations or jobs, and the branches of a class file
+   * are only sketched.
    */
   private static final Set<String> NEED_SOURCES =
       Set.of(
@@ -35,7 +35,8 @@ class ClassFilesTest {
           "TheImplementationThatTheJobChooses",
           "DelegateIsReportedByItself",
           "AnotherFutureIsDone",
-          "WhereItIsNotDone");
+          "WhereItIsNotDone",
+          "CircuitBreaker");
 
   private static final String HELPER =
       """
@@ -154,6 +155,19 @@ class ClassFilesTest {
     Marks.assertHold(
         withJar("org.vendor.Base", base.formatted(Snippets.TIMEOUT)),
         Snippets.file("com.shop.Job", heir));
+  }
+
+  @Test
+  void aFailureIsTracedThroughACompiledAllOf() throws IOException {
+    String helper =
+        "public abstract class Prices { abstract CompletableFuture<String> one(); public CompletableFuture<Void> both() { return CompletableFuture.allOf(one(), one()); } }";
+    new Javac().compileTo(directory, List.of(Snippets.file("other.Prices", helper)));
+
+    Marks.assertHold(
+        new Javac().withLibrary(directory),
+        Snippets.function(
+            "prices.both().thenRun(() -> result.complete(List.of())); // warning: AsyncFailureIgnored",
+            "other.Prices prices;"));
   }
 
   @Test

@@ -85,7 +85,8 @@ class LanguageTest {
         if (reply instanceof Hit(String value)) { jedis.del(value); } // error: AsyncBlockingCall
         switch (reply) {
           case Hit(String value) when value.isEmpty() -> {} // error: AsyncResultNotCompleted
-          case Hit hit -> result.complete(List.of(hit.value()));
+          case Hit(String value) when jedis.exists(value) -> result.complete(List.of()); // error: AsyncBlockingCall
+        case Hit hit -> result.complete(List.of(hit.value()));
           case Miss miss -> result.complete(List.of());
         }""";
     String members =

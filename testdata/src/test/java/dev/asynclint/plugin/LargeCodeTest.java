@@ -129,4 +129,78 @@ class LargeCodeTest {
   private static String repeat(int times, IntFunction<String> text) {
     return IntStream.range(0, times).mapToObj(text).collect(Collectors.joining("\n"));
   }
+
+  @Test
+  void routesThatDoubleWithEachHelperGiveOneFinding() {
+    String helpers =
+        repeat(
+            40,
+            i ->
+                "void h%d(String k, ResultFuture<String> r) { if (Math.random() < 0.5) { h%d(k, r); } else { h%2$d(k, r); } }"
+                    .formatted(i, i + 1));
+    String last =
+        "CompletableFuture<String> f; void h40(String k, ResultFuture<String> r) { if (k.isEmpty()) { f.thenAccept(v -> r.complete(List.of())); } }";
+
+    assertThat(verdicts(new Javac().check(Snippets.function("h0(key, result);", helpers + last))))
+        .containsExactly("error: AsyncResultNotCompleted");
+  }
+
+  @Test
+  void aliasesOfAliasesStaySmall() {
+    String aliases =
+        "int h0 = key.length();"
+            + repeat(60, i -> "int h%d = Math.max(h%d, Math.abs(h%2$d));".formatted(i + 1, i));
+
+    assertThat(
+            verdicts(
+                new Javac()
+                    .check(
+                        Snippets.function(
+                            aliases + "if (h60 > 0) { result.complete(List.of()); }", ""))))
+        .containsExactly("error: AsyncResultNotCompleted");
+  }
+
+  @Test
+  void aLambdaIsFollowedThroughManyWrappers() {
+    String wrappers =
+        repeat(30, i -> "void w%d(Runnable task) { w%d(() -> task.run()); }".formatted(i, i + 1))
+            + "void w30(Runnable task) { task.run(); } Jedis jedis;";
+
+    assertThat(
+            verdicts(
+                new Javac()
+                    .check(
+                        Snippets.function(
+                            "w0(() -> jedis.del(key)); result.complete(List.of());", wrappers))))
+        .containsExactly("error: AsyncBlockingCall");
+  }
+
+  @Test
+  void droppingDetailNeverMakesAnError() {
+    String pause = "void pause(int n) throws Exception { if (n > 1000) { Thread.sleep(n); } }";
+
+    assertThat(
+            verdicts(
+                new Javac()
+                    .check(
+                        Snippets.function(
+                            repeat(60, i -> "pause(" + i + ");") + "result.complete(List.of());",
+                            pause))))
+        .containsExactly("warning: AsyncBlockingCall");
+  }
+
+  @Test
+  void aLimitIsReportedAndSpoilsNoOtherRule() {
+    String calls = repeat(2_001, i -> "run(() -> {});");
+    String job =
+        "class Job implements AsyncFunction<String, String> { void run(Runnable r) { r.run(); } public void asyncInvoke(String k, ResultFuture<String> r) {"
+            + calls
+            + "} }";
+
+    List<Javac.Report> reports = new Javac().check(Snippets.file("com.shop.Job", job));
+
+    assertThat(verdicts(reports))
+        .containsExactly("warning: AsyncLintIncomplete", "warning: AsyncMissingTimeout");
+    assertThat(reports.toString()).contains("Job.run is called in more than 2000 different ways");
+  }
 }

@@ -9,14 +9,9 @@ import dev.asynclint.analysis.graph.Search;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.catalogue.Effect;
-import dev.asynclint.model.Body;
-import dev.asynclint.model.Call;
-import dev.asynclint.model.Node;
-import dev.asynclint.model.Stmt;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -38,7 +33,6 @@ public final class Blocking {
 
   private final CallGraph graph;
   private final Waits waits;
-  private final IdentityHashMap<Body, Set<Node>> conditionalCode = new IdentityHashMap<>();
 
   public Blocking(CallGraph graph, Waits waits) {
     this.graph = graph;
@@ -121,7 +115,7 @@ public final class Blocking {
   }
 
   private static boolean isRequest(Wait wait) {
-    return wait.effect() == Effect.BLOCKS && !wait.library().isEmpty();
+    return wait.effect() == Effect.BLOCKS && !wait.guessed();
   }
 
   private Search.@Nullable Match<Wait> match(Site site, Predicate<Wait> kind) {
@@ -136,22 +130,6 @@ public final class Blocking {
   }
 
   private boolean isStrangersChoice(Site site) {
-    return site.frame().isInStrangersJar()
-        && conditionalCode
-            .computeIfAbsent(site.frame().body(), Blocking::conditionalCalls)
-            .contains(site.call());
-  }
-
-  /** The calls in a branch, or after a branch that can return. */
-  private static Set<Node> conditionalCalls(Body body) {
-    Set<Node> calls = new HashSet<>();
-    boolean mayHaveReturned = false;
-    for (Stmt stmt : body.block().statements()) {
-      if (mayHaveReturned || stmt instanceof Stmt.If) {
-        stmt.descendants().stream().filter(Call.class::isInstance).forEach(calls::add);
-        mayHaveReturned |= stmt.descendants().stream().anyMatch(Stmt.Return.class::isInstance);
-      }
-    }
-    return calls;
+    return site.frame().isInStrangersJar() && graph.isConditional(site);
   }
 }

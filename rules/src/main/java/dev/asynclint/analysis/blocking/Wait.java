@@ -8,8 +8,9 @@ import dev.asynclint.catalogue.Effect;
  * @param what a noun phrase, such as "a JDBC query"
  * @param instead what to use in its place
  * @param library tells the calls of one request from those of another
+ * @param guessed whether a declaration suggests it, where the catalogue says nothing
  */
-public record Wait(Effect effect, String what, String instead, String library) {
+public record Wait(Effect effect, String what, String instead, String library, boolean guessed) {
   public boolean isJoin() {
     return effect == Effect.JOINS;
   }

@@ -8,15 +8,20 @@ import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Names;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
+import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Type;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +34,16 @@ public final class Waits {
   private static final String ANY_CLIENT =
       "a non-blocking form of this call, and complete the result in its callback";
 
+  private final CallGraph graph;
+  private final Values values;
   private final Scope scope;
   private final Pendency pendency;
   private final Map<Site, Optional<Search.Match<Wait>>> known = new HashMap<>();
 
   public Waits(CallGraph graph) {
-    this.scope = graph.sites().values().scope();
+    this.graph = graph;
+    this.values = graph.sites().values();
+    this.scope = values.scope();
     this.pendency = new Pendency(graph);
   }
 
@@ -49,10 +58,12 @@ public final class Waits {
       return reason == null
           ? null
           : new Search.Match<>(
-              new Wait(Effect.BLOCKS, site.call() + ", " + reason, ANY_CLIENT, ""), true, 2);
+              new Wait(Effect.BLOCKS, site.call() + ", " + reason, ANY_CLIENT, "", true), true, 2);
     }
     Effect effect = entry.effect();
-    if (!effect.waits()) {
+    if (!effect.waits()
+        || hasZeroTimeLimit(site)
+        || (effect == Effect.CONNECTS && isKeptInAMap(site))) {
       return null;
     }
     boolean doubtful = effect == Effect.THROTTLES || !site.targets().frames().isEmpty();
@@ -61,12 +72,56 @@ public final class Waits {
       if (pending.isEmpty()) {
         return null;
       }
-      doubtful |= pending.stream().allMatch(Waits::isOfUnknownAge);
+      doubtful |=
+          pending.stream().allMatch(Waits::isOfUnknownAge) || pendency.mayHaveBeenReplaced(site);
     } else if (!takesFromAQueue(site) && pendency.neverWaits(site)) {
       return null;
     }
-    Wait wait = new Wait(effect, entry.what(), entry.instead(), entry.library());
+    Wait wait = new Wait(effect, entry.what(), entry.instead(), entry.library(), false);
     return new Search.Match<>(wait, doubtful, effect == Effect.CONNECTS ? 1 : 0);
+  }
+
+  private boolean hasZeroTimeLimit(Site site) {
+    Expr limit =
+        site.call().argumentOfType(Names.TIME_UNIT) == null
+            ? null
+            : site.call().argumentOfType("long");
+    Value.Constant constant = limit == null ? null : values.constant(limit, site.frame());
+    return constant != null
+        && constant.constant() instanceof Number number
+        && number.longValue() <= 0;
+  }
+
+  /** A connection that goes into a registry is made once for each address, not for each record. */
+  private boolean isKeptInAMap(Site connect) {
+    if (!connect.call().method().name().matches("connect|<init>|\\w*Connection")) {
+      return false;
+    }
+    for (Frame frame : graph.frames()) {
+      for (Site site : graph.sitesIn(frame)) {
+        if (site.call().receiverType().isA("java.util.Map")
+            && site.call().method().name().matches("put.*|computeIfAbsent")) {
+          Set<Value> kept =
+              new HashSet<>(
+                  values.of(
+                      site.call().arguments().get(site.call().arguments().size() - 1), frame));
+          site.handlers().forEach(maker -> kept.addAll(values.returnedBy(maker.frame())));
+          if (kept.stream()
+              .anyMatch(
+                  value ->
+                      value instanceof Value.OfCall made
+                          && isMadeFrom(made.call(), connect.call()))) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
+  }
+
+  /** The connection itself, or a view of it such as {@code connect().async()}. */
+  private static boolean isMadeFrom(Call value, Call connect) {
+    return value == connect || (value.receiver() == connect && value.arguments().isEmpty());
   }
 
   /** A future that is read from a field may have been done for a long time. */

@@ -64,7 +64,7 @@ final class Catches<S> {
         }
         // The library's own exception, such as JedisException, is the one to expect.
         if (type == null && !clause.types().get(0).packageName().equals("java.lang")) {
-          thrown = new Exit.Thrown(null, false, thrown.trace());
+          thrown = new Exit.Thrown(null, Exit.Basis.POSSIBLE, thrown.trace());
         }
       }
     }

@@ -1,10 +1,10 @@
 package dev.asynclint.analysis.flow;
 
 import dev.asynclint.model.Call;
+import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Node;
-import dev.asynclint.model.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
@@ -18,9 +18,12 @@ final class Evaluator<S> {
     }
   }
 
+  private static final int MAX_STEPS = 1_000_000;
+
   private final PathWalker<S> walker;
   private final Semantics<S> semantics;
   private final Terms terms;
+  private int steps;
 
   Evaluator(PathWalker<S> walker, Semantics<S> semantics, Terms terms) {
     this.walker = walker;
@@ -103,6 +106,11 @@ final class Evaluator<S> {
   }
 
   private List<Path<S>> call(Call call, List<Path<S>> in) {
+    steps += in.size();
+    if (steps > MAX_STEPS) {
+      throw new CannotAnalyse(
+          "walking the paths of one method took more than " + MAX_STEPS + " steps");
+    }
     Expr receiver = call.receiver();
     Term mutated = receiver != null && Terms.mayMutate(call) ? terms.of(receiver) : null;
     Predicate<Term> stale =
@@ -142,7 +150,7 @@ final class Evaluator<S> {
       paths = evaluate((Expr) part, paths);
     }
     Term place = terms.ofTarget(target);
-    if (isBoolean(target)) {
+    if (target.isBooleanPlace()) {
       Split<S> split = test(value, paths);
       paths =
           merge(
@@ -178,14 +186,6 @@ final class Evaluator<S> {
       out.addAll(assigned);
     }
     return out;
-  }
-
-  private static boolean isBoolean(Expr target) {
-    Type type =
-        target instanceof Expr.Local local
-            ? local.variable().type()
-            : target instanceof Expr.FieldRead read ? read.field().type() : null;
-    return type != null && type.name().equals("boolean");
   }
 
   private static boolean is(Expr expr, Expr.Operator operator) {

@@ -19,22 +19,37 @@ public record Exit<S>(Path<S> path, Exit.Reason reason) {
 
   record Jumped(Stmt.Jump jump) implements Reason {}
 
+  /** What is known of an exception's chances. */
+  public enum Basis {
+    /** Any call might throw. */
+    POSSIBLE,
+    /** Unseen code declares it. */
+    DECLARED,
+    /** A request can fail. */
+    REQUEST,
+    /** The code throws it. */
+    WRITTEN
+  }
+
   /**
    * An exception.
    *
    * @param type null for an unchecked exception of unknown class
-   * @param expected whether the code throws it or waits for something that can fail, as opposed to
-   *     calling what merely might throw
    * @param trace the calls down to where it starts
    */
-  public record Thrown(@Nullable Type type, boolean expected, Trace trace) implements Reason {
+  public record Thrown(@Nullable Type type, Basis basis, Trace trace) implements Reason {
+    /** Whether there is a reason to expect it. */
+    public boolean expected() {
+      return basis != Basis.POSSIBLE;
+    }
+
     public Thrown through(Trace.Step call) {
-      return new Thrown(type, expected, trace.after(call));
+      return new Thrown(type, basis, trace.after(call));
     }
 
     /** Equal for exceptions that no catch clause and no rule tells apart. */
     public Thrown kind() {
-      return new Thrown(type, expected, Trace.EMPTY);
+      return new Thrown(type, basis, Trace.EMPTY);
     }
   }
 }

@@ -23,7 +23,11 @@ public final class Facts {
   }
 
   /** These facts and the claim, or null if they contradict each other. */
-  public @Nullable Facts and(Claim claim) {
+  public @Nullable Facts and(Claim given) {
+    Claim claim =
+        given.left().isConstant() || given.right().isConstant()
+            ? given
+            : new Claim(valueOf(given.left()), valueOf(given.right()), given.orderings());
     if (claim.left().isConstant() && claim.right().isConstant()) {
       return Constants.satisfy(claim) ? this : null;
     }
@@ -82,7 +86,7 @@ public final class Facts {
   }
 
   /** The facts that hold on either path. */
-  Facts or(Facts other) {
+  public Facts or(Facts other) {
     Map<Pair, Integer> common = new LinkedHashMap<>();
     orderings.forEach((pair, mine) -> common.put(pair, mine | other.orderingsOf(pair)));
     common.values().removeIf(either -> either == Claim.ANY);
@@ -97,6 +101,15 @@ public final class Facts {
     return pairs.size() <= 1
         || pairs.stream().allMatch(pair -> (orderingsOf(pair) & ~other.orderingsOf(pair)) == 0)
         || pairs.stream().allMatch(pair -> (other.orderingsOf(pair) & ~orderingsOf(pair)) == 0);
+  }
+
+  /** The constant that a term is known to equal, or else the term. */
+  private Term valueOf(Term term) {
+    return boundsOf(term).stream()
+        .filter(bound -> bound.orderings() == Claim.EQUAL)
+        .map(Claim::right)
+        .findFirst()
+        .orElse(term);
   }
 
   private int orderingsOf(Pair pair) {

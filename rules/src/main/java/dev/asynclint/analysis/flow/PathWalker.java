@@ -100,10 +100,10 @@ public final class PathWalker<S> {
       leave(in, new Exit.Jumped(jump));
     } else if (stmt instanceof Stmt.Throw thrown) {
       Trace.Step step =
-          new Trace.Step(frame.method(), thrown.span(), "throws " + thrown.type().simpleName());
+          new Trace.Step(frame.code(), thrown.span(), "throws " + thrown.type().simpleName());
       leave(
           evaluator.evaluate(thrown.exception(), in),
-          new Exit.Thrown(thrown.type(), true, Trace.of(step)));
+          new Exit.Thrown(thrown.type(), Exit.Basis.WRITTEN, Trace.of(step)));
     } else if (stmt instanceof Stmt.Return exit) {
       Expr value = exit.value();
       if (value != null && returnsBoolean()) {

@@ -56,4 +56,8 @@ public record Term(Object head, List<Term> operands) {
         ? replacement
         : new Term(head, operands.stream().map(operand -> operand.replace(replacements)).toList());
   }
+
+  int size() {
+    return 1 + operands.stream().mapToInt(Term::size).sum();
+  }
 }

@@ -9,6 +9,7 @@ import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
+import dev.asynclint.model.Field;
 import dev.asynclint.model.Node;
 import dev.asynclint.model.Variable;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the expressions of one frame into terms, and its conditions into claims. */
 public final class Terms {
@@ -29,6 +31,8 @@ public final class Terms {
   private static final Pattern QUERY =
       Pattern.compile(
           "(?:is|has|get|contains|equals|starts|ends|to|size|length|stream)(?:[A-Z].*)?");
+
+  private static final int MAX_TERM_SIZE = 32;
 
   private final Values values;
   private final Frame frame;
@@ -45,7 +49,9 @@ public final class Terms {
     Term term = known.get(expr);
     if (term == null) {
       known.put(expr, Term.of(new Object()));
-      term = compute(expr);
+      Term computed = compute(expr);
+      // Aliases of aliases double in size with each step.
+      term = computed.size() > MAX_TERM_SIZE ? Term.of(new Object()) : computed;
       known.put(expr, term);
     }
     return term;
@@ -113,6 +119,50 @@ public final class Terms {
     return passed;
   }
 
+  /** The caller's facts once the callee has returned knowing its own; null if they contradict. */
+  public @Nullable Facts returnedFrom(Frame callee, Call call, Facts atReturn, Facts caller) {
+    List<Variable> parameters = callee.body().parameters();
+    Map<Term, Term> renamed = new HashMap<>();
+    for (int i = 0; i < Math.min(parameters.size(), call.arguments().size()); i++) {
+      if (!parameters.get(i).type().name().endsWith("[]")) {
+        renamed.put(Term.of(parameters.get(i)), of(call.arguments().get(i)));
+      }
+    }
+    boolean sameObject = call.receiver() == null || call.receiver() instanceof Expr.This;
+    Facts facts = caller;
+    for (Claim claim :
+        atReturn
+            .without(
+                term ->
+                    term.head() instanceof Variable
+                        ? !renamed.containsKey(term)
+                        : !sameObject && term.operands().isEmpty() && !term.isConstant())
+            .claims()) {
+      Claim translated =
+          new Claim(
+              claim.left().replace(renamed), claim.right().replace(renamed), claim.orderings());
+      // The callee may have assigned a field, but not the caller's variables.
+      facts =
+          facts == null
+              ? null
+              : translated.left().any(term -> term.head() instanceof Field)
+                  ? facts.setting(translated)
+                  : facts.and(translated);
+    }
+    return facts;
+  }
+
+  /** The facts that mean something to a caller: those about fields and unchanged parameters. */
+  public Facts visibleToCaller(Facts facts) {
+    List<Variable> parameters = frame.body().parameters();
+    return facts.without(
+        term ->
+            term.head() instanceof Call
+                || term.head().getClass() == Object.class
+                || (term.head() instanceof Variable v
+                    && !(parameters.contains(v) && definitions.isEffectivelyFinal(v))));
+  }
+
   /** Under recursion, a fact about a parameter holds on only if it is passed along. */
   private static boolean isStale(
       Variable variable, List<Variable> parameters, Map<Term, Term> renamed) {
@@ -148,7 +198,7 @@ public final class Terms {
     boolean named = expr instanceof Expr.Local || expr instanceof Expr.FieldRead;
     Value.Constant constant =
         named || expr instanceof Expr.Literal ? values.constant(expr, frame) : null;
-    if (constant != null && !isAdjustable(expr)) {
+    if (constant != null) {
       return Term.of(constant);
     } else if (expr instanceof Expr.Local local) {
       Expr value = definitions.onlyValue(local.variable());
@@ -163,10 +213,6 @@ public final class Terms {
       return isRepeatable(call) ? query(canonicalName(call), call) : Term.of(call);
     }
     return place(expr);
-  }
-
-  private static boolean isAdjustable(Expr expr) {
-    return expr instanceof Expr.FieldRead read && !read.field().isFinal();
   }
 
   private Term place(Expr expr) {

@@ -2,7 +2,7 @@ package dev.asynclint.analysis.flow;
 
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.model.Call;
-import dev.asynclint.model.Method;
+import dev.asynclint.model.Code;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,11 +16,11 @@ public final class Trace {
   /**
    * One place on the way.
    *
-   * @param action what the method does there, such as "calls PriceDao.find"
+   * @param action what the code does there, such as "calls PriceDao.find"
    */
-  public record Step(Method method, Span span, String action) {
+  public record Step(Code code, Span span, String action) {
     public static Step calling(Call call, Frame frame) {
-      return new Step(frame.method(), call.span(), "calls " + call);
+      return new Step(frame.code(), call.span(), "calls " + call);
     }
   }
 

@@ -56,11 +56,10 @@ public final class Wirings {
   private void add(Method host, Call call, Values values) {
     Frame frame = values.frames().unbound(host);
     Expr argument = call.argumentOfType("int");
-    Value.Constant constant = argument == null ? null : values.constant(argument, frame);
-    Integer capacity = argument == null ? Integer.valueOf(DEFAULT_CAPACITY) : null;
-    if (constant != null && constant.constant() instanceof Number number) {
-      capacity = number.intValue();
-    }
+    Integer capacity =
+        argument == null
+            ? Integer.valueOf(DEFAULT_CAPACITY)
+            : values.apparentNumber(argument, frame).orElse(null);
     Wiring wiring = new Wiring(host, call, capacity);
     for (Value origin : values.of(wiring.function(), frame)) {
       Object key = origin instanceof Value.Lambda lambda ? lambda.closure() : origin.type();

@@ -1,12 +1,17 @@
 package dev.asynclint.analysis.graph;
 
 import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.CannotAnalyse;
+import dev.asynclint.model.Node;
+import dev.asynclint.model.Stmt;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +27,8 @@ public final class CallGraph {
   private final Map<Frame, List<Site>> sitesByFrame = new LinkedHashMap<>();
   private final Map<Site, Set<Object>> doneAt = new HashMap<>();
   private final Map<Frame, List<Edge>> incoming = new HashMap<>();
+  private final Set<Site> doubtful = new HashSet<>();
+  private final IdentityHashMap<Body, Set<Node>> conditionalCalls = new IdentityHashMap<>();
   private @Nullable Consumers consumers;
 
   public CallGraph(Sites sites, Frame root) {
@@ -66,12 +73,25 @@ public final class CallGraph {
     return doneAt.containsKey(site);
   }
 
+  /** Whether the call runs only now and then, or perhaps never. */
+  public boolean isDoubtful(Site site) {
+    return doubtful.contains(site);
+  }
+
+  /** Whether the call lies in a branch, or after a branch that can return. */
+  public boolean isConditional(Site site) {
+    return conditionalCalls
+        .computeIfAbsent(site.frame().body(), CallGraph::findConditionalCalls)
+        .contains(site.call());
+  }
+
   public List<Edge> edgesFrom(Site site) {
     List<Edge> edges = new ArrayList<>();
     for (Frame target : site.targets().frames()) {
-      edges.add(new Edge(site, target, Lane.Plain.CALLER, site.targets().guessed()));
+      edges.add(
+          new Edge(site, target, Lane.Plain.CALLER, site.targets().guessed() || isDoubtful(site)));
     }
-    site.handlers().forEach(h -> edges.add(new Edge(site, h.frame(), h.lane(), false)));
+    site.handlers().forEach(h -> edges.add(new Edge(site, h.frame(), h.lane(), isDoubtful(site))));
     return edges;
   }
 
@@ -92,18 +112,36 @@ public final class CallGraph {
   }
 
   private List<Site> explore(Frame frame) {
-    Set<Call> setUp = OneTimeSetUp.callsIn(frame, sites.values());
+    OneTimeSetUp.Calls setUp = OneTimeSetUp.callsIn(frame, sites.values());
+    // The branch may be one that this caller's arguments rule out.
+    boolean lostArguments =
+        frame.isApproximate() || (!frame.isSource() && frame.hasNamedConstant());
     List<Site> found = new ArrayList<>();
     DoneInFrame.atEachCall(frame, sites)
         .forEach(
             (call, done) -> {
-              if (!setUp.contains(call)) {
+              if (!setUp.once().contains(call)) {
                 Site site = sites.at(call, frame);
                 found.add(site);
                 doneAt.put(site, done);
+                if (setUp.periodic().contains(call) || (lostArguments && isConditional(site))) {
+                  doubtful.add(site);
+                }
               }
             });
     sitesByFrame.put(frame, found);
     return found;
+  }
+
+  private static Set<Node> findConditionalCalls(Body body) {
+    Set<Node> calls = new HashSet<>();
+    boolean mayHaveReturned = false;
+    for (Stmt stmt : body.block().statements()) {
+      if (mayHaveReturned || stmt instanceof Stmt.If || stmt instanceof Stmt.Switch) {
+        stmt.descendants().stream().filter(Call.class::isInstance).forEach(calls::add);
+        mayHaveReturned |= stmt.descendants().stream().anyMatch(Stmt.Return.class::isInstance);
+      }
+    }
+    return calls;
   }
 }

@@ -96,7 +96,7 @@ final class Callbacks {
         ? null
         : switch (entry.effect()) {
           case ON_SUCCESS -> Trigger.SUCCESS;
-          case ON_FAILURE -> Trigger.FAILURE;
+          case ON_FAILURE, ON_ANY_FAILURE -> Trigger.FAILURE;
           case ON_CANCEL -> Trigger.CANCELLATION;
           default -> null;
         };

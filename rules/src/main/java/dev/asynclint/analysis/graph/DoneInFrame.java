@@ -48,7 +48,7 @@ final class DoneInFrame implements Semantics<Set<Object>> {
     for (Node node : frame.body().block().descendants()) {
       if (node instanceof Stmt.Try attempt) {
         attempt.catches().stream()
-            .map(clause -> new Exit.Thrown(clause.types().get(0), false, Trace.EMPTY))
+            .map(clause -> new Exit.Thrown(clause.types().get(0), Exit.Basis.POSSIBLE, Trace.EMPTY))
             .filter(thrown -> !anythingCaught.contains(thrown))
             .forEach(anythingCaught::add);
       }
@@ -155,6 +155,9 @@ final class DoneInFrame implements Semantics<Set<Object>> {
     }
     Set<Object> added = implied(sites.values().of(subject, frame), sites);
     added.remove(Value.Unknown.ANY);
+    if (call.method().name().equals("awaitAll")) {
+      added.add(ALL_EARLIER);
+    }
     if (sites.values().scope().effect(call) == Effect.TESTS_DONE) {
       added.add(terms.of(subject));
     }

@@ -110,6 +110,9 @@ final class Lanes {
     } else if (origins.stream().anyMatch(origin -> is(origin, Effect.MAKES_VIRTUAL_THREADS))) {
       return new Lane.Pool(handOff, Kind.VIRTUAL, executor, null);
     }
+    if (origins.stream().allMatch(origin -> is(origin, Effect.MAKES_UNBOUNDED_POOL))) {
+      return new Lane.Pool(handOff, Kind.NEW_THREAD, executor, null);
+    }
     Set<Optional<Integer>> sizes = origins.stream().map(this::threads).collect(Collectors.toSet());
     Integer threads = sizes.size() == 1 ? sizes.iterator().next().orElse(null) : null;
     return new Lane.Pool(handOff, Kind.OWN, executor, threads);
@@ -160,19 +163,17 @@ final class Lanes {
     if (fixed != null) {
       return fixed > 0
           ? Optional.of(fixed)
-          : arguments.stream().findFirst().flatMap(a -> number(a, made.frame()));
+          : arguments.stream().findFirst().flatMap(a -> values.apparentNumber(a, made.frame()));
     }
     // A ThreadPoolExecutor has one size only where its core and its maximum agree.
     return arguments.size() < 2
         ? Optional.empty()
-        : number(arguments.get(0), made.frame())
-            .filter(core -> number(arguments.get(1), made.frame()).equals(Optional.of(core)));
-  }
-
-  private Optional<Integer> number(Expr expr, Frame frame) {
-    Value.Constant constant = values.constant(expr, frame);
-    return constant != null && constant.constant() instanceof Number number
-        ? Optional.of(number.intValue())
-        : Optional.empty();
+        : values
+            .apparentNumber(arguments.get(0), made.frame())
+            .filter(
+                core ->
+                    values
+                        .apparentNumber(arguments.get(1), made.frame())
+                        .equals(Optional.of(core)));
   }
 }

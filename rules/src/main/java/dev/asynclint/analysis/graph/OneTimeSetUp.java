@@ -10,12 +10,15 @@ import dev.asynclint.model.Node;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the calls in branches that test a field and then assign it, such as a lazy connection. */
@@ -32,12 +35,20 @@ final class OneTimeSetUp {
    * @param unsetWhen the outcome of the whole condition for which the field is null or empty, if
    *     the test is of that kind
    */
-  private record Test(Field field, @Nullable Boolean unsetWhen, boolean ofEmptiness) {}
+  private record Test(
+      Field field, @Nullable Boolean unsetWhen, boolean ofEmptiness, boolean ofThreshold) {}
+
+  /**
+   * What the search found.
+   *
+   * @param periodic the calls behind a threshold that they reset, such as a flush or a refresh
+   */
+  record Calls(Set<Call> once, Set<Call> periodic) {}
 
   private final Frame frame;
   private final Values values;
   private final Definitions definitions;
-  private final Set<Call> calls = new HashSet<>();
+  private final Calls calls = new Calls(new HashSet<>(), new HashSet<>());
 
   private OneTimeSetUp(Frame frame, Values values) {
     this.frame = frame;
@@ -45,7 +56,7 @@ final class OneTimeSetUp {
     this.definitions = values.scope().definitions(frame.body());
   }
 
-  static Set<Call> callsIn(Frame frame, Values values) {
+  static Calls callsIn(Frame frame, Values values) {
     OneTimeSetUp search = new OneTimeSetUp(frame, values);
     for (Node node : frame.body().block().descendants()) {
       if (node instanceof Stmt.If branch) {
@@ -58,9 +69,54 @@ final class OneTimeSetUp {
         search.examineRetry(loop);
       } else if (node instanceof Stmt.Block block) {
         search.examineAfterEarlyReturns(block.statements());
+      } else if (node instanceof Expr.Assign assign && search.keepsItsValueOnceSet(assign)) {
+        search.inlined(assign.value()).forEach(part -> addCalls(part, search.calls.once()));
+      } else if (node instanceof Call call && search.fillsOneFixedKey(call)) {
+        search.calls.once().add(call);
       }
     }
     return search.calls;
+  }
+
+  /** As in {@code f = f != null ? f : make()}. */
+  private boolean keepsItsValueOnceSet(Expr.Assign assign) {
+    if (!(assign.target() instanceof Expr.FieldRead)) {
+      return false;
+    }
+    Expr value = definitions.lookThrough(assign.value());
+    if (value instanceof Expr.Conditional choice) {
+      boolean testsForNull = choice.condition().children().contains(NULL) || !frame.isSource();
+      return testsForNull && choice.children().contains(assign.target());
+    }
+    return value instanceof Call call
+        && call.method().name().endsWith("ElseGet")
+        && inlined(call.subject()).anyMatch(assign.target()::equals);
+  }
+
+  /** The parts of an expression; in a class file each call's value has a variable of its own. */
+  private Stream<Node> inlined(@Nullable Expr expr) {
+    return Stream.ofNullable(expr)
+        .flatMap(e -> e.descendants().stream())
+        .flatMap(
+            node ->
+                node instanceof Expr.Local local
+                        && definitions.onlyValue(local.variable()) instanceof Call call
+                        && !frame.isSource()
+                    ? inlined(call)
+                    : Stream.of(node));
+  }
+
+  private boolean fillsOneFixedKey(Call call) {
+    return call.method().name().equals("computeIfAbsent")
+        && call.receiver() instanceof Expr.FieldRead
+        && isFixed(call.arguments().get(0));
+  }
+
+  private static boolean isFixed(Expr key) {
+    return key instanceof Expr.Literal
+        || (key instanceof Expr.FieldRead read
+            && read.field().isFinal()
+            && !(read.target() instanceof Expr.Local));
   }
 
   /** Only a loop that waits for the field to be set: any other may well step through it. */
@@ -69,21 +125,21 @@ final class OneTimeSetUp {
       if (Boolean.TRUE.equals(test.unsetWhen())
           && !test.ofEmptiness()
           && assigns(loop.body(), test, frame, 0)) {
-        addCalls(loop.body());
+        addCalls(loop.body(), calls.once());
       }
     }
   }
 
   private void examineAfterEarlyReturns(List<Stmt> statements) {
     for (int i = 0; i < statements.size(); i++) {
-      if (statements.get(i) instanceof Stmt.If branch && endsInReturn(branch.then())) {
+      if (statements.get(i) instanceof Stmt.If branch && Definitions.endsInReturn(branch.then())) {
         Stmt rest = new Stmt.Block(statements.subList(i + 1, statements.size()));
         for (Test test : tests(branch.condition(), true)) {
           boolean isFlag =
               test.field().type().simpleName().toLowerCase(Locale.ROOT).endsWith("boolean");
           if ((isFlag || Boolean.FALSE.equals(test.unsetWhen()))
               && setsUp(branch.condition(), rest, test)) {
-            addCalls(rest);
+            addCalls(rest, calls.once());
           }
         }
       }
@@ -97,7 +153,7 @@ final class OneTimeSetUp {
     for (Test test : tests(condition, true)) {
       if ((test.unsetWhen() == null || test.unsetWhen() == outcome)
           && setsUp(condition, branch, test)) {
-        addCalls(branch);
+        addCalls(branch, test.ofThreshold() ? calls.periodic() : calls.once());
       }
     }
   }
@@ -114,7 +170,7 @@ final class OneTimeSetUp {
         || assigns(branch, test, frame, 0);
   }
 
-  private void addCalls(Node branch) {
+  private static void addCalls(Node branch, Set<Call> calls) {
     branch.descendants().stream()
         .filter(Call.class::isInstance)
         .map(Call.class::cast)
@@ -125,6 +181,7 @@ final class OneTimeSetUp {
     Expr condition = definitions.lookThrough(written);
     Boolean unsetWhen = null;
     boolean ofEmptiness = false;
+    boolean ofThreshold = false;
     if (condition instanceof Expr.Operation operation) {
       Expr.Operator operator = operation.operator();
       if (operator == Expr.Operator.NOT
@@ -135,6 +192,7 @@ final class OneTimeSetUp {
             .flatMap(part -> tests(part, polarity).stream())
             .toList();
       }
+      ofThreshold = operator != Expr.Operator.EQUAL && operator != Expr.Operator.NOT_EQUAL;
       if (operation.operands().contains(NULL)) {
         unsetWhen = positive == (operator == Expr.Operator.EQUAL);
       }
@@ -147,7 +205,7 @@ final class OneTimeSetUp {
     List<Test> tests = new ArrayList<>();
     if (readsOnlyFields(condition, fields, new HashSet<>())) {
       for (Field field : fields) {
-        tests.add(new Test(field, unsetWhen, ofEmptiness));
+        tests.add(new Test(field, unsetWhen, ofEmptiness, ofThreshold));
       }
     }
     return tests;
@@ -182,7 +240,17 @@ final class OneTimeSetUp {
   }
 
   private boolean assigns(Node code, Test test, Frame in, int depth) {
+    // What a catch clause assigns records a failure, as a circuit breaker does.
+    Set<Node> onFailure = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Node node : code.descendantsAndClosures()) {
+      if (node instanceof Stmt.Try attempt) {
+        attempt
+            .catches()
+            .forEach(clause -> onFailure.addAll(clause.body().descendantsAndClosures()));
+      }
+      if (onFailure.contains(node)) {
+        continue;
+      }
       if (node instanceof Expr.Assign assign
           && reads(assign.target(), test.field())
           && !assign.value().equals(NULL)) {
@@ -206,7 +274,11 @@ final class OneTimeSetUp {
 
   private static boolean initialises(String method, Test test) {
     boolean isAtomic = test.field().type().packageName().equals("java.util.concurrent.atomic");
-    return (isAtomic ? SETS : test.ofEmptiness() ? FILLS : CONNECTS).matcher(method).matches();
+    return (isAtomic
+            ? SETS
+            : test.ofEmptiness() || test.field().type().isA("java.util.Map") ? FILLS : CONNECTS)
+        .matcher(method)
+        .matches();
   }
 
   private static boolean isOwnHelper(Call call) {
@@ -216,13 +288,6 @@ final class OneTimeSetUp {
 
   private static boolean reads(@Nullable Expr expr, Field field) {
     return expr instanceof Expr.FieldRead read && read.field() == field;
-  }
-
-  private static boolean endsInReturn(Stmt stmt) {
-    return stmt instanceof Stmt.Block block
-        ? !block.statements().isEmpty()
-            && endsInReturn(block.statements().get(block.statements().size() - 1))
-        : stmt instanceof Stmt.Return;
   }
 
   private static boolean assignsAField(Node node) {

@@ -19,11 +19,15 @@ public final class Pendency {
   private final CallGraph graph;
   private final Sites sites;
   private final Values values;
+  private final Set<Call> perRecordCalls = new HashSet<>();
 
   public Pendency(CallGraph graph) {
     this.graph = graph;
     this.sites = graph.sites();
     this.values = sites.values();
+    graph
+        .frames()
+        .forEach(frame -> graph.sitesIn(frame).forEach(site -> perRecordCalls.add(site.call())));
   }
 
   /** The origins of the site's subject that may still be pending when the site runs. */
@@ -55,17 +59,18 @@ public final class Pendency {
                 origin instanceof Value.OfCall made && sites.of(made).effect() == Effect.READY);
   }
 
-  /** A future that {@code open} made is pending for the first records at most. */
-  private boolean isMadeOnce(Value future) {
-    return future instanceof Value.OfCall made
-        && !graph.runs(sites.of(made))
-        && !isInClosureOf(made);
+  /** Whether the subject is a variable that some branch sets to a completed future. */
+  public boolean mayHaveBeenReplaced(Site site) {
+    return site.call().subject() instanceof Expr.Local local
+        && !values.scope().definitions(site.frame().body()).isEffectivelyFinal(local.variable())
+        && values.of(local, site.frame()).stream()
+            .anyMatch(
+                future -> !future.equals(Value.Constant.NULL) && isReady(future, new HashSet<>()));
   }
 
-  /** An expression in a closure is sometimes evaluated in the frame of the method around it. */
-  private boolean isInClosureOf(Value.OfCall made) {
-    return graph.frames().contains(made.frame())
-        && !made.frame().body().block().descendants().contains(made.call());
+  /** A future that {@code open} made is pending for the first records at most. */
+  private boolean isMadeOnce(Value future) {
+    return future instanceof Value.OfCall made && !perRecordCalls.contains(made.call());
   }
 
   private boolean isReady(Value future, Set<Value> seen) {

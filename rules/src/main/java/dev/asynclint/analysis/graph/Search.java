@@ -124,6 +124,10 @@ public final class Search<T> {
     Match<T> match = matcher.apply(site);
     return match == null
         ? null
-        : new Hit<>(match.what(), Trace.of(site.step()), match.doubtful(), match.rank());
+        : new Hit<>(
+            match.what(),
+            Trace.of(site.step()),
+            match.doubtful() || graph.isDoubtful(site),
+            match.rank());
   }
 }

@@ -30,7 +30,12 @@ public final class Sites {
 
   private static final Set<Effect> DEFERS_ITS_FUNCTION =
       EnumSet.of(
-          Effect.WRAPS, Effect.BUILDS_CACHE, Effect.HARMLESS, Effect.READY, Effect.MAKES_POOL);
+          Effect.WRAPS,
+          Effect.BUILDS_CACHE,
+          Effect.HARMLESS,
+          Effect.READY,
+          Effect.MAKES_POOL,
+          Effect.MAKES_UNBOUNDED_POOL);
 
   private static final Set<String> RELOADS = Set.of("reload", "asyncReload");
 

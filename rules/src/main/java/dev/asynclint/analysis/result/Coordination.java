@@ -7,6 +7,7 @@ import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
+import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
@@ -82,7 +83,7 @@ final class Coordination {
                   && (type.packageName().equals("java.util.concurrent.atomic")
                       || type.isA("java.util.concurrent.CountDownLatch")
                       || (isCollection(type) && isFilledHere(expr))));
-      if (mutable && maker != null && maker != frame && isPerRecord(maker)) {
+      if (mutable && maker != null && (maker == frame ? isCaptured(expr) : isPerRecord(maker))) {
         return true;
       }
     }
@@ -146,5 +147,14 @@ final class Coordination {
                         || (node instanceof Call call
                             && isField.test(call.receiver())
                             && call.method().name().matches("set|compareAndSet")));
+  }
+
+  private boolean isCaptured(Expr variable) {
+    return frame.body().block().descendants().stream()
+        .anyMatch(
+            node ->
+                node instanceof Closure closure
+                    && carriers.mentions(closure, frame)
+                    && closure.descendantsAndClosures().contains(variable));
   }
 }

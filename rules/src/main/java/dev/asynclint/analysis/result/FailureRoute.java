@@ -1,5 +1,6 @@
 package dev.asynclint.analysis.result;
 
+import dev.asynclint.analysis.flow.Exit;
 import dev.asynclint.analysis.flow.Exit.Thrown;
 import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.Consumers;
@@ -76,19 +77,25 @@ final class FailureRoute {
     boolean request =
         site.effect() != Effect.STARTS
             && (runs.isUnderstood(site) || !runs.failureHandlers(site).isEmpty());
-    return request ? new Thrown(null, true, Trace.EMPTY) : null;
+    return request ? new Thrown(null, Exit.Basis.REQUEST, Trace.EMPTY) : null;
   }
 
   /** How the handler that would complete the result can itself fail first. */
   private @Nullable Thrown failureWithin(List<Summary> settling) {
     boolean toldItself =
-        site.handlers().stream().anyMatch(handler -> handler.trigger() == Trigger.FAILURE);
+        site.handlers().stream()
+            .anyMatch(handler -> runs.effectOf(handler) == Effect.ON_ANY_FAILURE);
     if (!runs.isUnderstood(site) || toldItself) {
       return null;
     }
     Stream<Thrown> thrown = settling.stream().flatMap(Summary::expectedExceptions);
     if (site.effect() != Effect.STARTS) {
-      thrown = thrown.filter(t -> t.type() == null || t.trace().length() <= MAX_THROW_DEPTH);
+      thrown =
+          thrown.filter(
+              t ->
+                  t.basis() == Exit.Basis.REQUEST
+                      || (t.basis() == Exit.Basis.WRITTEN
+                          && t.trace().length() <= MAX_THROW_DEPTH));
     }
     if (site.isStage() && inputs.stream().anyMatch(this::turnsFailureIntoNull)) {
       thrown =

@@ -86,6 +86,9 @@ public final class Failures {
     if (site.isStage() || CANNOT_THROW.contains(site.effect())) {
       return List.of();
     }
+    if (site.effect() == Effect.THROWS) {
+      return List.of(new Thrown(null, Exit.Basis.WRITTEN, Trace.of(site.step())));
+    }
     Search.Match<Wait> wait = graph.runs(site) ? waits.at(site) : null;
     boolean request = wait != null && (wait.what().effect().isRemote() || wait.what().isJoin());
     boolean unseen = site.targets().unseen();
@@ -93,12 +96,24 @@ public final class Failures {
     List<Thrown> thrown = new ArrayList<>();
     for (Type declared : site.call().method().thrownTypes()) {
       boolean checked = !declared.isA(Names.RUNTIME_EXCEPTION) && !declared.isA(Names.INTERRUPTED);
-      thrown.add(new Thrown(declared, unseen && checked, trace));
+      thrown.add(
+          new Thrown(
+              declared,
+              unseen && checked
+                  ? (request ? Exit.Basis.REQUEST : Exit.Basis.DECLARED)
+                  : Exit.Basis.POSSIBLE,
+              trace));
     }
     if (unseen
         || request
         || site.targets().frames().stream().anyMatch(frame -> !frame.isSource())) {
-      thrown.add(new Thrown(null, request && thrown.stream().noneMatch(Thrown::expected), trace));
+      thrown.add(
+          new Thrown(
+              null,
+              request && thrown.stream().noneMatch(Thrown::expected)
+                  ? Exit.Basis.REQUEST
+                  : Exit.Basis.POSSIBLE,
+              trace));
     }
     return thrown;
   }
@@ -137,12 +152,12 @@ public final class Failures {
                 ? List.of(failure(completion, true))
                 : inHandlers(completion));
       }
-      ways.add(new Thrown(null, false, Trace.EMPTY));
+      ways.add(new Thrown(null, Exit.Basis.POSSIBLE, Trace.EMPTY));
       return ways;
     } else if (future instanceof Value.Returned made) {
       return waysToFail(sites.of(made), seen);
     }
-    return List.of(new Thrown(null, false, Trace.EMPTY));
+    return List.of(new Thrown(null, Exit.Basis.POSSIBLE, Trace.EMPTY));
   }
 
   private List<Thrown> waysToFail(Site site, Set<Value> seen) {
@@ -151,7 +166,8 @@ public final class Failures {
       // What a list or a map holds, or what followed code lost track of, is not known to fail.
       boolean inSources = site.targets().frames().stream().anyMatch(Frame::isSource);
       return List.of(
-          failure(site, !inSources && Names.isFuture(site.call().method().returnType())));
+          failure(
+              site, !inSources && !site.call().method().returnType().name().equals(Names.OBJECT)));
     } else if (effect == Effect.FAILED || effect == Effect.FAILS) {
       return List.of(failure(site, true));
     }
@@ -179,7 +195,8 @@ public final class Failures {
   }
 
   private static Thrown failure(Site site, boolean expected) {
-    return new Thrown(null, expected, Trace.of(site.step()));
+    return new Thrown(
+        null, expected ? Exit.Basis.REQUEST : Exit.Basis.POSSIBLE, Trace.of(site.step()));
   }
 
   private List<Thrown> escaping(Frame frame) {
@@ -211,13 +228,10 @@ public final class Failures {
         PathWalker.walk(frame, new Terms(sites.values(), frame), throwing, true, Facts.NONE)) {
       if (exit.reason() instanceof Thrown thrown) {
         // What a library throws of its own accord is its argument checks, not the user's concern.
-        boolean ownAccord =
-            frame.isInStrangersJar()
-                && thrown.trace().length() == 1
-                && !thrown.trace().steps().get(0).action().startsWith("calls");
+        boolean ownAccord = frame.isInStrangersJar() && thrown.basis() == Exit.Basis.WRITTEN;
         Thrown kept =
             ownAccord || isAssertion(thrown)
-                ? new Thrown(thrown.type(), false, thrown.trace())
+                ? new Thrown(thrown.type(), Exit.Basis.POSSIBLE, thrown.trace())
                 : thrown;
         byKind.merge(kept.kind(), kept, (a, b) -> b.trace().length() < a.trace().length() ? b : a);
       }

@@ -11,6 +11,7 @@ import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Names;
+import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
@@ -21,7 +22,9 @@ import dev.asynclint.model.Span;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -37,12 +40,14 @@ final class Gaps {
   private final Frame frame;
   private final Carriers carriers;
   private final Terms terms;
+  private final Values values;
   private final Coordination coordination;
 
   Gaps(Frame frame, Carriers carriers, Values values, Terms terms) {
     this.frame = frame;
     this.carriers = carriers;
     this.terms = terms;
+    this.values = values;
     this.coordination = new Coordination(frame, carriers, values);
   }
 
@@ -61,16 +66,7 @@ final class Gaps {
     if (fork instanceof Fork.Branch branch) {
       return afterBranch(branch, open);
     } else if (fork instanceof Fork.Case option && mentions(option.statement())) {
-      Stmt.Case taken = option.taken();
-      // A switch on a setting is often checked in open.
-      boolean onSetting =
-          option.statement().selector().descendants().stream()
-              .noneMatch(Expr.Local.class::isInstance);
-      return taken == null
-          ? open.at(gap(option.statement().span(), "no case of the switch matches"))
-              .weakened(onSetting, false)
-          : open.at(gap(taken.span(), "this case of the switch is taken"))
-              .weakened(onSetting && taken.takesTheRest(), false);
+      return afterCase(option, open);
     } else if (fork instanceof Fork.LoopExit exit) {
       return afterLoop(exit, path);
     } else if (fork instanceof Fork.Caught caught && carriers.mentions(frame)) {
@@ -128,24 +124,62 @@ final class Gaps {
     if (!mentions(branch.holds() ? statement.otherwise() : statement.then())) {
       return open;
     }
-    // A chain of type tests may well list every type there is.
-    boolean mayBeExhaustive =
-        !branch.holds()
-            && statement.condition() instanceof Expr.InstanceOf
-            && endsAChain(statement);
+    boolean mayBeExhaustive = !branch.holds() && endsAChain(statement);
     return open.at(
             gap(statement.span(), quote(statement.conditionSpan()) + " is " + branch.holds()))
         .weakened(mayBeExhaustive, false);
   }
 
+  /**
+   * An else-if chain over types, settings, or which variable was set may well list all there are.
+   */
   private boolean endsAChain(Stmt.If last) {
     return last.otherwise().children().isEmpty()
+        && picksAKind(last.condition())
         && frame.body().block().descendants().stream()
             .anyMatch(
                 node ->
                     node instanceof Stmt.If outer
                         && outer.otherwise() == last
-                        && outer.condition() instanceof Expr.InstanceOf);
+                        && picksAKind(outer.condition()));
+  }
+
+  private boolean picksAKind(Expr condition) {
+    boolean wasSet =
+        condition instanceof Expr.Operation test
+            && test.operands().contains(new Expr.Literal(null))
+            && test.operands().stream()
+                .anyMatch(
+                    side ->
+                        side instanceof Expr.Local local
+                            && !values
+                                .scope()
+                                .definitions(frame.body())
+                                .isEffectivelyFinal(local.variable()));
+    return condition instanceof Expr.InstanceOf || wasSet || isSetting(condition);
+  }
+
+  private static boolean isSetting(Expr expr) {
+    return expr.descendants().stream().noneMatch(Expr.Local.class::isInstance);
+  }
+
+  private @Nullable Open afterCase(Fork.Case option, Open open) {
+    Stmt.Switch choice = option.statement();
+    Stmt.Case taken = option.taken();
+    Set<Value> listed = new HashSet<>();
+    choice
+        .cases()
+        .forEach(each -> each.constants().forEach(label -> listed.addAll(values.of(label, frame))));
+    boolean isRest = taken == null || (taken.takesTheRest() && taken.constants().isEmpty());
+    if (isRest && listed.containsAll(values.of(choice.selector(), frame))) {
+      return null;
+    }
+    Open.Gap gap =
+        taken == null
+            ? gap(choice.span(), "no case of the switch matches")
+            : gap(taken.span(), "this case of the switch is taken");
+    // A setting is often checked in open.
+    return open.at(gap).weakened(isRest && isSetting(choice.selector()), false);
   }
 
   private @Nullable Open afterLoop(Fork.LoopExit exit, Path<Open> path) {
@@ -235,7 +269,7 @@ final class Gaps {
 
   private Open.Gap gap(Span span, String fact) {
     return new Open.Gap(
-        fact, Trace.of(new Trace.Step(frame.method(), span, "leaves the result open")), false);
+        fact, Trace.of(new Trace.Step(frame.code(), span, "leaves the result open")), false);
   }
 
   private static String quote(Span condition) {

@@ -7,12 +7,14 @@ import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.catalogue.Effect;
+import dev.asynclint.catalogue.Entry;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Code;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Type;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Walks the handlers of a site, as they run on success and as they run on failure. */
 final class HandlerRuns {
@@ -72,16 +74,18 @@ final class HandlerRuns {
     return site.isStage()
         || site.effect() == Effect.STARTS
         || site.handlers().stream()
-            .anyMatch(handler -> isCatalogued(handler) || takesOutcome(handler));
+            .anyMatch(handler -> effectOf(handler) != null || takesOutcome(handler));
   }
 
-  /** Whether the handler is a method of a callback type that the catalogue describes. */
-  boolean isCatalogued(Handler handler) {
+  /** The part that the handler plays in a callback type that the catalogue describes. */
+  @Nullable Effect effectOf(Handler handler) {
     Value self = handler.frame().self();
     Type type = self == null ? null : self.type();
-    return type != null
-        && handler.frame().code() instanceof Method method
-        && scope.catalogue().lookUp(type, method) != null;
+    Entry entry =
+        type != null && handler.frame().code() instanceof Method method
+            ? scope.catalogue().lookUp(type, method)
+            : null;
+    return entry == null ? null : entry.effect();
   }
 
   boolean takesOutcome(Handler handler) {

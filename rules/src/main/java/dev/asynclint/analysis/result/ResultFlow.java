@@ -5,15 +5,19 @@ import dev.asynclint.analysis.flow.Facts;
 import dev.asynclint.analysis.function.EntryPoint;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Routes;
+import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.graph.Sites;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Names;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
+import dev.asynclint.catalogue.Effect;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Follows one result from where it comes into being. */
@@ -26,38 +30,82 @@ public final class ResultFlow {
   private final CallGraph graph;
   private final Failures failures;
   private final Carriers carriers;
-  private final boolean inTimeout;
+  private final Returns returns;
+
   private final Map<Frame, Map<Facts, Summary>> summaries = new HashMap<>();
   private final Map<Frame, Integer> walking = new HashMap<>();
 
-  private ResultFlow(CallGraph graph, Failures failures, Value result, boolean inTimeout) {
+  private ResultFlow(CallGraph graph, Failures failures, Value result) {
     this.graph = graph;
     this.failures = failures;
     this.carriers = new Carriers(graph.sites().values(), result);
-    this.inTimeout = inTimeout;
+    this.returns = new Returns(graph.sites());
   }
 
   /** Every way in which the entry point leaves a record without its result. */
   public static List<Defect> defects(EntryPoint entry, CallGraph graph, Failures failures) {
-    if (!entry.returnsResult()) {
-      ResultFlow flow = new ResultFlow(graph, failures, new Value.Result(), entry.isTimeout());
-      Summary summary = flow.summary(graph.root(), Facts.NONE);
-      return Stream.concat(summary.defects().stream(), summary.leaks(entry.name()).stream())
-          .toList();
-    }
     List<Defect> defects = new ArrayList<>();
     Sites sites = graph.sites();
-    for (Value future : sites.futures().upstream(sites.values().returnedBy(graph.root()))) {
-      if (future instanceof Value.Made promise
-          && promise.type().name().equals(Names.COMPLETABLE_FUTURE)
-          && graph.runs(sites.of(promise))) {
+    Set<Value> awaited = new LinkedHashSet<>();
+    if (entry.returnsResult()) {
+      awaited.addAll(sites.values().returnedBy(graph.root()));
+    } else {
+      ResultFlow flow = new ResultFlow(graph, failures, new Value.Result());
+      Summary summary = flow.summary(graph.root(), Facts.NONE);
+      defects.addAll(summary.defects());
+      if (!entry.isTimeout() || !flow.endsTheRequest()) {
+        defects.addAll(summary.leaks(entry.name()));
+      }
+      awaited.addAll(flow.futuresThatTheResultAwaits());
+    }
+    for (Value future : sites.futures().upstream(awaited)) {
+      if (future instanceof Value.Made promise && isOwnPromise(promise, graph)) {
         Routes routes = Routes.toAll(graph);
-        for (Defect defect : new ResultFlow(graph, failures, promise, false).defectsOf(promise)) {
+        for (Defect defect : new ResultFlow(graph, failures, promise).defectsOf(promise)) {
           defects.add(defect.along(routes.prefix(promise.frame(), defect.trace())));
         }
       }
     }
     return defects;
+  }
+
+  /** A future that the sources make for this record, and on which they set no deadline. */
+  private static boolean isOwnPromise(Value.Made promise, CallGraph graph) {
+    return promise.type().name().equals(Names.COMPLETABLE_FUTURE)
+        && promise.frame().isSource()
+        && graph.runs(graph.sites().of(promise))
+        && graph.consumers().downstream(List.of(promise)).stream()
+            .noneMatch(site -> graph.sites().futures().setsDeadline(site.call()));
+  }
+
+  /**
+   * Whether timeout completes or cancels something else: the stored result, or the request for it.
+   */
+  private boolean endsTheRequest() {
+    Values values = graph.sites().values();
+    return allSites()
+        .anyMatch(
+            site ->
+                (site.effect() == Effect.COMPLETES || site.effect() == Effect.FAILS)
+                    ? !values.of(site.call().receiver(), site.frame()).contains(new Value.Result())
+                    : site.targets().unseen()
+                        && site.call().method().name().matches("cancel|abort"));
+  }
+
+  private List<Value> futuresThatTheResultAwaits() {
+    return allSites()
+        .filter(
+            site ->
+                site.isStage()
+                    && site.handlers().stream()
+                        .anyMatch(handler -> carriers.mentions(handler.frame())))
+        .filter(site -> !site.call().method().name().contains("Either"))
+        .flatMap(site -> graph.sites().futures().inputs(site.call(), site.frame()).stream())
+        .toList();
+  }
+
+  private Stream<Site> allSites() {
+    return graph.frames().stream().flatMap(frame -> graph.sitesIn(frame).stream());
   }
 
   /** A future that the function makes is its result on the paths that return it. */
@@ -104,12 +152,12 @@ public final class ResultFlow {
     return failures;
   }
 
-  Carriers carriers() {
-    return carriers;
+  Returns returns() {
+    return returns;
   }
 
-  boolean inTimeout() {
-    return inTimeout;
+  Carriers carriers() {
+    return carriers;
   }
 
   /** Recursion counts as handing the result on, which is what a retry does. */
@@ -125,8 +173,11 @@ public final class ResultFlow {
       return summary;
     }
     int depth = walking.getOrDefault(frame, 0);
-    if (depth >= MAX_REENTRIES || known.size() >= MAX_SUMMARIES_PER_FRAME) {
+    if (depth >= MAX_REENTRIES) {
       return Summary.settled(frame);
+    }
+    if (known.size() >= MAX_SUMMARIES_PER_FRAME && !given.equals(Facts.NONE)) {
+      return summary(frame, Facts.NONE).blurred();
     }
     known.put(given, Summary.settled(frame));
     walking.put(frame, depth + 1);

@@ -19,10 +19,8 @@ import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -48,22 +46,24 @@ final class ResultWalk implements Semantics<Open> {
 
   static Summary summarise(ResultFlow flow, Frame frame, Facts facts) {
     ResultWalk walk = new ResultWalk(flow, frame);
-    Map<List<Object>, Exit<Open>> exits = new LinkedHashMap<>();
+    List<Exit<Open>> exits = new ArrayList<>();
     for (Exit<Open> exit : PathWalker.walk(frame, walk.terms, walk, Open.START, facts)) {
-      Open open = walk.gaps.atExit(exit);
-      Path<Open> path = new Path<>(open, Facts.NONE, exit.path().blurred());
-      Object reason = exit.reason() instanceof Exit.Thrown thrown ? thrown.kind() : exit.reason();
-      exits.putIfAbsent(List.of(path, reason), new Exit<>(path, exit.reason()));
+      Facts known =
+          exit.reason() instanceof Exit.Returned
+              ? walk.terms.visibleToCaller(exit.path().facts())
+              : Facts.NONE;
+      exits.add(new Exit<>(exit.path().with(walk.gaps.atExit(exit)).knowing(known), exit.reason()));
     }
-    return new Summary(frame, List.copyOf(exits.values()), walk.settles, List.copyOf(walk.defects));
+    return new Summary(frame, exits, walk.settles, List.copyOf(walk.defects))
+        .withoutRepeats(walk.sites.function());
   }
 
   @Override
   public void call(Call call, Path<Open> path, Continuation<Open> next) {
     Site site = sites.at(call, frame);
     if (call.receiver() != null && Outcomes.isMissing(terms.of(call.receiver()), path.facts())) {
-      Trace.Step use = new Trace.Step(frame.method(), call.span(), "calls " + call + " on null");
-      next.raise(path, new Exit.Thrown(null, true, Trace.of(use)));
+      Trace.Step use = new Trace.Step(frame.code(), call.span(), "calls " + call + " on null");
+      next.raise(path, new Exit.Thrown(null, Exit.Basis.WRITTEN, Trace.of(use)));
       return;
     }
     List<Expr> carrying = carrying(site);
@@ -72,7 +72,10 @@ final class ResultWalk implements Semantics<Open> {
     } else if (carrying.isEmpty()
         && !(call.dispatch() == Call.Dispatch.NEW && carriers.carries(call, frame))) {
       flow.failures().thrownBy(site).forEach(thrown -> next.raise(path, thrown));
-      next.proceed(path);
+      Facts after = flow.returns().after(site, terms, path.facts());
+      if (after != null) {
+        next.proceed(path.knowing(after));
+      }
     } else {
       flow.failures().thrownByLibrary(site).forEach(thrown -> next.raise(path, thrown));
       for (Frame target : site.targets().frames()) {
@@ -115,14 +118,8 @@ final class ResultWalk implements Semantics<Open> {
 
   private boolean completes(Site site) {
     Effect effect = site.effect();
-    Expr receiver = site.call().receiver();
-    if (effect == Effect.COMPLETES || effect == Effect.FAILS || effect == Effect.STARTS) {
-      // Cancelling or completing the request in timeout makes its own handler complete the result.
-      return carriers.isResult(receiver, frame) || (flow.inTimeout() && effect != Effect.STARTS);
-    }
-    return flow.inTimeout()
-        && site.targets().unseen()
-        && site.call().method().name().matches("cancel|abort");
+    return (effect == Effect.COMPLETES || effect == Effect.FAILS || effect == Effect.STARTS)
+        && carriers.isResult(site.call().receiver(), frame);
   }
 
   /** The receiver and arguments through which the call gets hold of the result. */
@@ -155,7 +152,14 @@ final class ResultWalk implements Semantics<Open> {
       if (exit.reason() instanceof Exit.Thrown thrown) {
         next.raise(after, thrown.through(step));
       } else if (exit.reason() instanceof Exit.Returned returned) {
-        next.proceed(after.knowing(withReturnValue(site, callee.frame(), returned, after.facts())));
+        Facts facts =
+            site.targets().frames().contains(callee.frame())
+                ? terms.returnedFrom(
+                    callee.frame(), site.call(), exit.path().facts(), after.facts())
+                : after.facts();
+        if (facts != null) {
+          next.proceed(after.knowing(withReturnValue(site, callee.frame(), returned, facts)));
+        }
       }
     }
   }

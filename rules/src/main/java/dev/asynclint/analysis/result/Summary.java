@@ -2,12 +2,17 @@ package dev.asynclint.analysis.result;
 
 import dev.asynclint.analysis.flow.Exit;
 import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.function.AsyncFunction;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.model.Span;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -56,7 +61,58 @@ record Summary(Frame frame, List<Exit<Open>> openExits, boolean settles, List<De
       return Defect.leftOpen(gap.fact(), gap.trace());
     }
     Span span = Objects.requireNonNull(frame.code().span());
-    Trace end = Trace.of(new Trace.Step(frame.method(), span, "ends with the result open"));
+    Trace end = Trace.of(new Trace.Step(frame.code(), span, "ends with the result open"));
     return Defect.leftOpen(name + " ends", end);
+  }
+
+  /**
+   * Keeps one of the routes that would give the same finding; their number can double with each
+   * call.
+   */
+  Summary withoutRepeats(AsyncFunction function) {
+    Function<Trace, List<Object>> place =
+        trace -> {
+          List<Trace.Step> steps = trace.steps();
+          return List.of(
+              steps.get(steps.size() - 1), Optional.ofNullable(function.deepestOwn(steps)));
+        };
+    Function<Defect, List<Object>> finding =
+        defect ->
+            List.of(
+                defect.fact(), place.apply(defect.trace()), defect.doubtful(), defect.onFailure());
+    Map<Object, Defect> distinctDefects = new LinkedHashMap<>();
+    defects.forEach(defect -> distinctDefects.putIfAbsent(finding.apply(defect), defect));
+    Map<Object, Exit<Open>> distinctExits = new LinkedHashMap<>();
+    for (Exit<Open> exit : openExits) {
+      Open open = exit.path().state();
+      List<Object> key =
+          List.of(
+              exit.reason() instanceof Exit.Thrown thrown ? thrown.kind() : exit.reason(),
+              open.gap() == null
+                  ? List.of()
+                  : List.of(open.gap().fact(), place.apply(open.gap().trace())),
+              open.handlerGaps().stream().map(finding).toList(),
+              List.of(
+                  open.doubtful(), open.onFailure(), exit.path().blurred(), exit.path().facts()));
+      distinctExits.putIfAbsent(key, exit);
+    }
+    return new Summary(
+        frame, List.copyOf(distinctExits.values()), settles, List.copyOf(distinctDefects.values()));
+  }
+
+  /** The same, where the paths that it leaves open may not be the caller's. */
+  Summary blurred() {
+    List<Exit<Open>> exits =
+        openExits.stream()
+            .map(
+                exit ->
+                    new Exit<>(
+                        exit.path().with(exit.path().state().weakened(true, false)), exit.reason()))
+            .toList();
+    return new Summary(
+        frame,
+        exits,
+        settles,
+        defects.stream().map(defect -> defect.weakened(true, false)).toList());
   }
 }

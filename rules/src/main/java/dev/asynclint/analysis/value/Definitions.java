@@ -28,6 +28,7 @@ public final class Definitions {
   private static final class Stretch {
     final int start;
     int end = Integer.MAX_VALUE;
+    boolean leavesTheBody;
 
     Stretch(int start) {
       this.start = start;
@@ -94,7 +95,11 @@ public final class Definitions {
     List<Expr> values = new ArrayList<>();
     boolean initial = from < 0 && parameters.contains(local.variable());
     for (Definition definition : all) {
-      if (definition.position() >= from && definition.position() <= until) {
+      boolean cutOff =
+          use != null
+              && definition.branch().leavesTheBody
+              && use.position() > definition.branch().end;
+      if (definition.position() >= from && definition.position() <= until && !cutOff) {
         if (definition.value() == null) {
           initial = true;
         } else {
@@ -138,6 +143,7 @@ public final class Definitions {
       Stretch branch = new Stretch(position);
       visit(child, branch, loops);
       branch.end = ++position;
+      branch.leavesTheBody = node instanceof Stmt.If && endsInReturn(child);
     }
     whole.end = ++position;
   }
@@ -146,5 +152,12 @@ public final class Definitions {
     definitions
         .computeIfAbsent(variable, unused -> new ArrayList<>())
         .add(new Definition(value, ++position, branch));
+  }
+
+  public static boolean endsInReturn(Node code) {
+    return code instanceof Stmt.Block block
+        ? !block.statements().isEmpty()
+            && endsInReturn(block.statements().get(block.statements().size() - 1))
+        : code instanceof Stmt.Return;
   }
 }

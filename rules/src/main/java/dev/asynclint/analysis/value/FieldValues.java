@@ -79,20 +79,16 @@ final class FieldValues {
         }
       }
     }
-    // A field that is not final may be set by code or reflection that is not seen here.
-    boolean dropped = !field.isFinal() && origins.removeIf(FieldValues::couldDecideABranch);
+
     if (origins.size() > 1 || !field.isFinal()) {
       origins.remove(Value.Constant.NULL);
     }
-    if (origins.remove(Value.Unknown.ANY) || dropped || origins.isEmpty()) {
+    if (origins.remove(Value.Unknown.ANY) || origins.isEmpty()) {
       origins.add(new Value.Unknown(field, field.type(), null));
+    } else if (!field.isFinal() && origins.stream().anyMatch(Value.Constant.class::isInstance)) {
+      origins.add(Value.Unknown.SET_ELSEWHERE);
     }
     return origins;
-  }
-
-  private static boolean couldDecideABranch(Value value) {
-    return value instanceof Value.Constant constant
-        && (constant.constant() instanceof Boolean || constant.constant() instanceof Field);
   }
 
   private List<Frame> framesOf(Store store, @Nullable Value object) {

@@ -4,8 +4,12 @@ import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Code;
+import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Type;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -89,6 +93,30 @@ public final class Frame {
   /** The longest chain of frames that this one refers to through its values. */
   int nesting() {
     return nesting;
+  }
+
+  /** Whether the frame was given something that another run of the same code made. */
+  boolean isRecursive() {
+    Set<Frame> seen = new HashSet<>();
+    Deque<Frame> pending = new ArrayDeque<>(referencedFrames().toList());
+    while (!pending.isEmpty()) {
+      Frame frame = pending.remove();
+      if (frame.code() == code()) {
+        return true;
+      }
+      frame.referencedFrames().filter(seen::add).forEach(pending::add);
+    }
+    return false;
+  }
+
+  /** Whether an enum constant or a string was passed, on which the code may switch. */
+  public boolean hasNamedConstant() {
+    return context.arguments().stream()
+        .flatMap(Set::stream)
+        .anyMatch(
+            value ->
+                value instanceof Value.Constant given
+                    && (given.constant() instanceof Field || given.constant() instanceof String));
   }
 
   private Stream<Frame> referencedFrames() {

@@ -64,7 +64,7 @@ public final class Frames {
     return intern(
         count < DETAILED_FRAMES_PER_METHOD
             ? detailed
-            : context(code, self, arguments, null, caller, value -> isEssential(value, code)));
+            : context(code, self, arguments, null, caller, Frames::isEssential));
   }
 
   private Frame intern(Frame.Context context) {
@@ -84,7 +84,7 @@ public final class Frames {
       @Nullable Call call,
       @Nullable Frame caller,
       Predicate<Value> affordable) {
-    Predicate<Value> keep = affordable.and(Frames::isShallow);
+    Predicate<Value> keep = affordable.and(value -> isShallow(value) || isEssential(value));
     boolean approximate = false;
     List<Set<Value>> kept = new ArrayList<>();
     for (Set<Value> origins : arguments) {
@@ -162,12 +162,10 @@ public final class Frames {
   }
 
   /** Closures stay, since losing one would hide its code, unless recursion keeps making them. */
-  private static boolean isEssential(Value value, Code callee) {
-    if (value instanceof Value.Lambda lambda) {
-      return lambda.closure().host() != callee;
-    }
-    if (value instanceof Value.Made made) {
-      return made.type().enclosingMethod() != null && made.type().enclosingMethod() != callee;
+  private static boolean isEssential(Value value) {
+    if (value instanceof Value.Lambda
+        || (value instanceof Value.Made made && made.type().enclosingMethod() != null)) {
+      return !Objects.requireNonNull(value.frame()).isRecursive();
     }
     if (value instanceof Value.Constant constant) {
       return !(constant.constant() instanceof Number || constant.constant() instanceof String);

@@ -3,7 +3,7 @@ package dev.asynclint.analysis.value;
 import dev.asynclint.model.Type;
 import java.util.List;
 
-/** The few types that the analyses know by name. All other library knowledge is catalogued. */
+/** The few types that the analyses know by name. What their methods do is catalogued. */
 public final class Names {
   public static final String OBJECT = "java.lang.Object";
   public static final String THROWABLE = "java.lang.Throwable";

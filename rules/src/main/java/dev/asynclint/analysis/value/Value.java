@@ -74,6 +74,9 @@ public sealed interface Value {
       implements Value {
     public static final Unknown ANY = new Unknown(null, null, null);
 
+    /** What code or reflection that is not in sight may put into a field that is not final. */
+    public static final Unknown SET_ELSEWHERE = new Unknown("set elsewhere", null, null);
+
     static Unknown instanceOf(Type type) {
       return new Unknown(type, type, null);
     }

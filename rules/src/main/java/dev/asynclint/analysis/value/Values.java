@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +61,19 @@ public final class Values {
     return origins.size() == 1 && origins.iterator().next() instanceof Value.Constant constant
         ? constant
         : null;
+  }
+
+  /** The whole number that the code in sight gives an expression; good for a message only. */
+  public Optional<Integer> apparentNumber(Expr expr, Frame frame) {
+    List<Value> origins =
+        of(expr, frame).stream()
+            .filter(origin -> !origin.equals(Value.Unknown.SET_ELSEWHERE))
+            .toList();
+    return origins.size() == 1
+            && origins.get(0) instanceof Value.Constant only
+            && only.constant() instanceof Number number
+        ? Optional.of(number.intValue())
+        : Optional.empty();
   }
 
   /** The origins of all that a frame returns. */

@@ -2,7 +2,6 @@ package dev.asynclint.errorprone.classfile;
 
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Stmt;
-import dev.asynclint.model.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -150,14 +149,14 @@ final class Branches {
       Expr.Operator operator =
           opcode == Opcodes.IFNULL ? Expr.Operator.EQUAL : Expr.Operator.NOT_EQUAL;
       return new Expr.Operation(operator, List.of(top, new Expr.Literal(null)));
-    } else if ((opcode == Opcodes.IFEQ || opcode == Opcodes.IFNE) && isBoolean(top)) {
+    } else if ((opcode == Opcodes.IFEQ || opcode == Opcodes.IFNE) && top.isBooleanPlace()) {
       return opcode == Opcodes.IFNE ? top : not(top);
     } else if (opcode >= Opcodes.IFEQ && opcode <= Opcodes.IF_ACMPNE) {
       boolean binary = opcode >= Opcodes.IF_ICMPEQ;
       List<Expr> sides =
           binary ? List.of(operands.operand(jump, 1), top) : List.of(top, new Expr.Literal(0));
       // Booleans are compared as numbers, which they are not in the model.
-      boolean comparable = sides.stream().noneMatch(Branches::isBoolean);
+      boolean comparable = sides.stream().noneMatch(Expr::isBooleanPlace);
       return new Expr.Operation(
           comparable
               ? COMPARISONS.get((opcode - Opcodes.IFEQ) % COMPARISONS.size())
@@ -165,14 +164,6 @@ final class Branches {
           sides);
     }
     return Expr.unknown();
-  }
-
-  private static boolean isBoolean(Expr expr) {
-    Type type =
-        expr instanceof Expr.Local local
-            ? local.variable().type()
-            : expr instanceof Expr.FieldRead read ? read.field().type() : null;
-    return type != null && type.name().equals("boolean");
   }
 
   private static Expr not(Expr condition) {

@@ -71,6 +71,14 @@ final class Instructions {
           operands.field(access, opcode == Opcodes.PUTFIELD ? operands.operand(access, 1) : null);
       return new Stmt.Evaluate(
           new Expr.Assign(target, operands.operand(access, 0, target.field().type())));
+    } else if (opcode == Opcodes.ANEWARRAY) {
+      return new Stmt.Evaluate(
+          keep(instruction, new Expr.Operation(Expr.Operator.ARRAY, List.of())));
+    } else if (opcode == Opcodes.AASTORE) {
+      Expr element =
+          new Expr.Operation(
+              Expr.Operator.INDEX, List.of(operands.operand(instruction, 2), Expr.unknown()));
+      return new Stmt.Evaluate(new Expr.Assign(element, operands.operand(instruction, 0)));
     } else if (opcode >= Opcodes.IRETURN && opcode <= Opcodes.RETURN) {
       Expr value =
           opcode == Opcodes.RETURN ? null : operands.operand(instruction, 0, method.returnType());

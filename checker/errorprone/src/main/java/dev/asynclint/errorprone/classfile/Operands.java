@@ -17,6 +17,7 @@ import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
@@ -102,7 +103,8 @@ final class Operands {
       return input.get();
     } else if (producer instanceof MethodInsnNode
         || producer instanceof InvokeDynamicInsnNode
-        || opcode == Opcodes.NEW) {
+        || opcode == Opcodes.NEW
+        || opcode == Opcodes.ANEWARRAY) {
       return new Expr.Local(temporary(producer));
     } else if (producer instanceof FieldInsnNode access) {
       return field(
@@ -112,6 +114,11 @@ final class Operands {
     } else if (opcode >= Opcodes.ICONST_M1 && opcode <= Opcodes.ICONST_5) {
       int number = opcode - Opcodes.ICONST_0;
       return isBoolean ? new Expr.Literal(number != 0) : new Expr.Literal(number);
+    } else if (opcode == Opcodes.LCONST_0 || opcode == Opcodes.LCONST_1) {
+      return new Expr.Literal((long) (opcode - Opcodes.LCONST_0));
+    } else if (producer instanceof LdcInsnNode constant
+        && (constant.cst instanceof String || constant.cst instanceof Number)) {
+      return new Expr.Literal(constant.cst);
     } else if (producer instanceof IntInsnNode number && opcode != Opcodes.NEWARRAY) {
       return new Expr.Literal(number.operand);
     }
@@ -120,7 +127,8 @@ final class Operands {
 
   private Type typeOf(AbstractInsnNode producer) {
     if (producer instanceof TypeInsnNode creation) {
-      return classPath.internal(creation.desc);
+      Type named = classPath.internal(creation.desc);
+      return creation.getOpcode() == Opcodes.NEW ? named : classPath.named(named.name() + "[]");
     }
     return classPath.returnType(
         producer instanceof MethodInsnNode call

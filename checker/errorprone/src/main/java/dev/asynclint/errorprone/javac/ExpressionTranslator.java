@@ -117,6 +117,8 @@ final class ExpressionTranslator {
     return switch (tree.getKind()) {
       case CONDITIONAL_AND -> Expr.Operator.AND;
       case CONDITIONAL_OR -> Expr.Operator.OR;
+      case AND -> tree.type.getKind() == TypeKind.BOOLEAN ? Expr.Operator.AND : Expr.Operator.OTHER;
+      case OR -> tree.type.getKind() == TypeKind.BOOLEAN ? Expr.Operator.OR : Expr.Operator.OTHER;
       case EQUAL_TO -> Expr.Operator.EQUAL;
       case NOT_EQUAL_TO -> Expr.Operator.NOT_EQUAL;
       case LESS_THAN -> Expr.Operator.LESS;

@@ -26,9 +26,12 @@ import com.sun.tools.javac.tree.JCTree.JCVariableDecl;
 import com.sun.tools.javac.tree.JCTree.JCWhileLoop;
 import com.sun.tools.javac.tree.JCTree.JCYield;
 import com.sun.tools.javac.tree.TreeInfo;
+import com.sun.tools.javac.tree.TreeScanner;
+import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Stmt;
+import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -145,7 +148,7 @@ final class StatementTranslator {
             || options.stream().anyMatch(option -> option.getExpressions().isEmpty());
     List<Stmt.Case> cases = new ArrayList<>();
     for (JCCase option : options) {
-      Stmt body = block(option.stats);
+      Stmt body = new Stmt.Block(List.of(guard(option), block(option.stats)));
       if (option.getCaseKind() == CaseTree.CaseKind.RULE) {
         body = new Stmt.Block(List.of(body, new Stmt.Jump(label(tree), false)));
       }
@@ -165,9 +168,12 @@ final class StatementTranslator {
   }
 
   private Stmt attempt(JCTry tree) {
-    List<Stmt> body = new ArrayList<>();
-    tree.resources.forEach(resource -> body.add(translate(resource)));
-    body.addAll(block(tree.body.stats).statements());
+    Stmt body = block(tree.body.stats);
+    for (JCTree resource : tree.resources.reverse()) {
+      body =
+          new Stmt.Block(
+              List.of(translate(resource), new Stmt.Try(body, List.of(), close(resource))));
+    }
     List<Stmt.Catch> catches = new ArrayList<>();
     for (JCCatch clause : tree.catchers) {
       List<JCExpression> caught =
@@ -181,7 +187,40 @@ final class StatementTranslator {
               translate(clause.body),
               member.span(clause)));
     }
-    return new Stmt.Try(new Stmt.Block(body), catches, translate(tree.finalizer));
+    return new Stmt.Try(body, catches, translate(tree.finalizer));
+  }
+
+  private Stmt close(JCTree resource) {
+    TypeTable table = member.table();
+    Expr value =
+        resource instanceof JCVariableDecl declared
+            ? new Expr.Local(table.variable(declared.sym))
+            : expression((JCExpression) resource);
+    Type type =
+        table.of(resource instanceof JCVariableDecl declared ? declared.sym.type : resource.type);
+    return new Stmt.Evaluate(
+        new Call(
+            Call.Dispatch.VIRTUAL,
+            value,
+            type,
+            table.method(type, "close", "()V"),
+            List.of(),
+            member.span(resource)));
+  }
+
+  /** The guard is found by scanning, since JDK 17 has no accessor for it. */
+  private Stmt guard(JCCase option) {
+    List<Stmt> guard = new ArrayList<>();
+    List<? extends JCTree> caseLabels = option.labels;
+    new TreeScanner() {
+      @Override
+      public void scan(@Nullable JCTree part) {
+        if (part instanceof JCExpression test && !caseLabels.contains(part)) {
+          guard.add(new Stmt.Evaluate(expression(test)));
+        }
+      }
+    }.visitCase(option);
+    return new Stmt.Block(guard);
   }
 
   /** The catch that Lombok's {@code @SneakyThrows} adds only rethrows. */
