@@ -12,6 +12,7 @@
   <modules>
     <module>rules</module>
     <module>checker/errorprone</module>
+    <module>async-runtime</module>
     <module>testdata</module>
   </modules>
 

@@ -1,0 +1,2 @@
+/** Runs the Table API's async functions on the reference operator. */
+package dev.asynclint.runtime.table;

@@ -1,0 +1,149 @@
+package dev.asynclint.runtime.testkit;
+
+import dev.asynclint.runtime.OperatorSettings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.flink.streaming.api.functions.async.AsyncFunction;
+
+/**
+ * Checks an async function in a unit test. Immutable.
+ *
+ * <pre>{@code
+ * Backend<String, String> prices = Backend.answering(sku -> "1.99");
+ * AsyncTestKit.of(new PriceLookup(prices::call), List.of("tea", "milk", "jam"))
+ *     .against(prices)
+ *     .verify();
+ * }</pre>
+ *
+ * <p>Time is simulated, so a timeout of minutes costs nothing.
+ */
+public final class AsyncTestKit<IN, OUT> {
+  private final AsyncFunction<IN, OUT> function;
+  private final List<IN> inputs;
+  private List<Backend<?, ?>> backends = List.of();
+  private OperatorSettings settings = OperatorSettings.ordered(10, TimeUnit.SECONDS);
+  private Duration patience = Duration.ofSeconds(1);
+  private Set<Problem.Kind> allowed = Set.of();
+
+  private AsyncTestKit(AsyncFunction<IN, OUT> function, List<IN> inputs) {
+    this.function = function;
+    this.inputs = inputs;
+  }
+
+  /** Each run takes a serialized copy of the function, and copies of the inputs. */
+  public static <IN, OUT> AsyncTestKit<IN, OUT> of(
+      AsyncFunction<IN, OUT> function, List<? extends IN> inputs) {
+    Objects.requireNonNull(function, "function");
+    check(!inputs.isEmpty(), "Give at least one input");
+    check(
+        inputs.stream().allMatch(Objects::nonNull),
+        "An input is null, which a Flink stream cannot carry");
+    return new AsyncTestKit<>(function, List.copyOf(inputs));
+  }
+
+  /** The backends that the function calls. With none, there is one run in each mode. */
+  public AsyncTestKit<IN, OUT> against(Backend<?, ?>... called) {
+    return changed(copy -> copy.backends = List.of(called));
+  }
+
+  /** The job's capacity, timeout and retries; both modes are run. The default is 100 and 10 s. */
+  public AsyncTestKit<IN, OUT> settings(OperatorSettings ofTheJob) {
+    check(ofTheJob.capacity() > 0, "The capacity must be at least 1, not " + ofTheJob.capacity());
+    check(
+        ofTheJob.timeoutMillis() <= Duration.ofDays(365).toMillis(),
+        "The timeout must be at most a year; use 0 for none");
+    return changed(copy -> copy.settings = ofTheJob);
+  }
+
+  /**
+   * How long to wait, in real time, for work that no backend knows of, such as the function's own
+   * threads or a real client, before a record counts as never completed. The default is 1 s.
+   */
+  public AsyncTestKit<IN, OUT> patience(Duration realTime) {
+    check(
+        !realTime.isNegative() && !realTime.isZero(),
+        "The patience must be positive, not " + realTime);
+    return changed(copy -> copy.patience = realTime);
+  }
+
+  /** Problems that {@link #verify} is to accept. */
+  public AsyncTestKit<IN, OUT> allowing(Problem.Kind... kinds) {
+    return changed(copy -> copy.allowed = Set.copyOf(List.of(kinds)));
+  }
+
+  /**
+   * Runs every scenario in both modes.
+   *
+   * @return the runs, for assertions on their output
+   * @throws AssertionError that names each problem
+   */
+  public List<Run<OUT>> verify() {
+    List<Run<OUT>> runs = new ArrayList<>();
+    for (Scenario scenario :
+        backends.isEmpty() ? List.of(Scenario.SLOW) : List.of(Scenario.values())) {
+      for (OperatorSettings.Mode mode : OperatorSettings.Mode.values()) {
+        runs.add(run(mode, scenario));
+      }
+    }
+    Map<String, List<String>> runsByProblem = new LinkedHashMap<>();
+    Throwable cause = null;
+    for (Run<OUT> run : runs) {
+      for (Problem problem :
+          run.problems().stream().filter(p -> !allowed.contains(p.kind())).toList()) {
+        runsByProblem
+            .computeIfAbsent(problem.toString(), unused -> new ArrayList<>())
+            .add(run.name());
+        cause = cause == null && problem.kind() == Problem.Kind.JOB_FAILED ? run.failure() : cause;
+      }
+    }
+    if (!runsByProblem.isEmpty()) {
+      StringBuilder report = new StringBuilder("The async function would misbehave in Flink:");
+      runsByProblem.forEach(
+          (problem, where) ->
+              report
+                  .append("\n- ")
+                  .append(problem)
+                  .append("\n  in: ")
+                  .append(where.size() == runs.size() ? "every run" : String.join("; ", where)));
+      throw new AssertionError(report.toString(), cause);
+    }
+    check(
+        backends.isEmpty() || runs.stream().anyMatch(run -> !run.requests().isEmpty()),
+        "The function never called a backend, so no slow, failing or silent response was tried");
+    return runs;
+  }
+
+  /** One run, whatever its outcome. */
+  public Run<OUT> run(OperatorSettings.Mode mode, Scenario scenario) {
+    return new Trial<>(
+            function,
+            inputs,
+            settings.withMode(mode),
+            Objects.requireNonNull(scenario, "scenario"),
+            patience)
+        .run(backends);
+  }
+
+  private AsyncTestKit<IN, OUT> changed(Consumer<AsyncTestKit<IN, OUT>> change) {
+    AsyncTestKit<IN, OUT> copy = new AsyncTestKit<>(function, inputs);
+    copy.backends = backends;
+    copy.settings = settings;
+    copy.patience = patience;
+    copy.allowed = allowed;
+    change.accept(copy);
+    return copy;
+  }
+
+  private static void check(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new IllegalArgumentException(otherwise);
+    }
+  }
+}
