@@ -55,6 +55,26 @@
       <scope>test</scope>
     </dependency>
 
+    <!-- What the witnesses run on. -->
+    <dependency>
+      <groupId>dev.asynclint</groupId>
+      <artifactId>asynclint-runtime</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <version>2.3.232</version>
+      <scope>test</scope>
+    </dependency>
+
     <!-- What the fixtures compile against. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of one run, by its scenario, in simulated time. */
 final class Service {
+  private static final int MISBEHAVING_REQUEST = 3;
   private static final long LONGEST_LATENCY_MILLIS = 100;
 
   /** In tenths of the longest latency: uneven, so that responses overtake each other. */
@@ -23,7 +24,7 @@ final class Service {
 
   private final VirtualClock time;
   private final Scenario scenario;
-  private final int misbehaving;
+  private final List<?> inputs;
   private final long timeoutMillis;
   private final Journal journal;
   private final Executor clientThread;
@@ -34,17 +35,16 @@ final class Service {
   private int counted;
   private boolean stopped;
 
-  /** The request of the given number misbehaves, counting from 1 those made for records. */
   Service(
       VirtualClock time,
       Scenario scenario,
-      int misbehaving,
+      List<?> inputs,
       long timeoutMillis,
       Journal journal,
       Executor clientThread) {
     this.time = time;
     this.scenario = scenario;
-    this.misbehaving = misbehaving;
+    this.inputs = new ArrayList<>(inputs);
     this.timeoutMillis = timeoutMillis;
     this.journal = journal;
     this.clientThread = clientThread;
@@ -112,13 +112,18 @@ final class Service {
   private synchronized void send(@Nullable Object key, Consumer<Boolean> respond) {
     int index = requests.size();
     // What open and close ask for is answered plainly.
-    Scenario fate = journal.hasRecords() && ++counted == misbehaving ? scenario : Scenario.SLOW;
+    Scenario fate =
+        journal.hasRecords() && ++counted == Math.min(MISBEHAVING_REQUEST, inputs.size())
+            ? scenario
+            : Scenario.SLOW;
     Run.Request request = new Run.Request(key, time.nanos(), Clock.NEVER, false, ++unanswered);
     requests.add(request);
     journal.noteActivity();
+    // Where the key is an input, its latency does not depend on which thread asks first.
+    int position = inputs.indexOf(key);
     if (fate != Scenario.SILENT) {
       time.schedule(
-          latency(index, fate),
+          latency(position < 0 ? index : position, fate),
           () -> {
             boolean fails = fate == Scenario.FAILING;
             synchronized (this) {

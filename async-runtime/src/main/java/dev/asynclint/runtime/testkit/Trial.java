@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Carries out one run. */
 final class Trial<IN, OUT> {
-  private static final int MISBEHAVING_REQUEST = 3;
+
   private static final Duration REAL_TIME_LIMIT = Duration.ofMinutes(1);
 
   private final List<IN> inputs;
@@ -51,14 +51,13 @@ final class Trial<IN, OUT> {
   }
 
   Run<OUT> run(List<Backend<?, ?>> backends) {
-    int misbehaving = Math.min(MISBEHAVING_REQUEST, inputs.size());
+
     Crew crew =
         new Crew(
             this::operate,
             journal,
             client ->
-                new Service(
-                    time, scenario, misbehaving, settings.timeoutMillis(), journal, client));
+                new Service(time, scenario, inputs, settings.timeoutMillis(), journal, client));
     try {
       backends.forEach(backend -> backend.attach(crew.service()));
       crew.start();

@@ -150,6 +150,10 @@ final class World {
     if (seen.add(result) && restoring) {
       replays.get(replays.size() - 1).add(record);
     }
+    // The harness goes on replaying after a failure, where a task would be cancelled.
+    if (subject.hasFailed()) {
+      return;
+    }
     int number = invocations.merge(record, 1, Integer::sum);
     List<List<Move>> script = schedule.scripts().get(record).invocations();
     List<Move> moves = script.get(Math.min(number, script.size()) - 1);

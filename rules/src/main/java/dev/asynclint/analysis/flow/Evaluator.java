@@ -54,7 +54,37 @@ final class Evaluator<S> {
             PathWalker.update(paths, path -> semantics.store(null, (Expr) operand, path.state()));
       }
     }
+    for (Expr value : dereferenced(expr)) {
+      paths = dereference(value, paths);
+    }
     return expr instanceof Call call ? call(call, paths) : paths;
+  }
+
+  List<Path<S>> dereference(Expr value, List<Path<S>> in) {
+    List<Path<S>> out = new ArrayList<>();
+    for (Path<S> path : in) {
+      Exit.Thrown thrown = semantics.dereference(value, path);
+      if (thrown == null) {
+        out.add(path);
+      } else {
+        walker.leave(List.of(path), thrown);
+      }
+    }
+    return out;
+  }
+
+  private static List<Expr> dereferenced(Expr expr) {
+    if (expr instanceof Expr.Operation operation) {
+      return switch (operation.operator()) {
+        case LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, INDEX, LENGTH -> operation.operands();
+        default -> List.of();
+      };
+    }
+    Expr object =
+        expr instanceof Call call
+            ? call.receiver()
+            : expr instanceof Expr.FieldRead read ? read.target() : null;
+    return object == null ? List.of() : List.of(object);
   }
 
   Split<S> test(Expr condition, List<Path<S>> in) {

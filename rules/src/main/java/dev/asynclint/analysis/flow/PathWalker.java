@@ -169,7 +169,8 @@ public final class PathWalker<S> {
   }
 
   private List<Path<S>> forEach(Stmt.ForEach loop, List<Path<S>> in) {
-    List<Path<S>> before = evaluator.evaluate(loop.elements(), in);
+    List<Path<S>> before =
+        evaluator.dereference(loop.elements(), evaluator.evaluate(loop.elements(), in));
     Claim empty = Claim.equal(Term.sizeOf(terms.of(loop.elements())), Term.ZERO);
     return until(
         loop.label(),

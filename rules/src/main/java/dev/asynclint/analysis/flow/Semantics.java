@@ -21,6 +21,11 @@ public interface Semantics<S> {
     return state;
   }
 
+  /** The exception, if any, when the value is used as an object or unboxed. */
+  default Exit.@Nullable Thrown dereference(Expr value, Path<S> path) {
+    return null;
+  }
+
   default @Nullable S fork(Fork fork, Path<S> path) {
     return path.state();
   }

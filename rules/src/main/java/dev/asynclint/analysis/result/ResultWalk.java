@@ -18,9 +18,11 @@ import dev.asynclint.analysis.value.Value;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
+import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -61,11 +63,6 @@ final class ResultWalk implements Semantics<Open> {
   @Override
   public void call(Call call, Path<Open> path, Continuation<Open> next) {
     Site site = sites.at(call, frame);
-    if (call.receiver() != null && Outcomes.isMissing(terms.of(call.receiver()), path.facts())) {
-      Trace.Step use = new Trace.Step(frame.code(), call.span(), "calls " + call + " on null");
-      next.raise(path, new Exit.Thrown(null, Exit.Basis.WRITTEN, Trace.of(use)));
-      return;
-    }
     List<Expr> carrying = carrying(site);
     if (completes(site)) {
       settles = true;
@@ -101,6 +98,22 @@ final class ResultWalk implements Semantics<Open> {
             && target instanceof Expr.FieldRead read
             && read.target() instanceof Expr.This;
     return ownField || !carriers.carries(value, frame) ? state : settle();
+  }
+
+  @Override
+  public Exit.@Nullable Thrown dereference(Expr value, Path<Open> path) {
+    if (value instanceof Expr.This || !Outcomes.isMissing(terms.of(value), path.facts())) {
+      return null;
+    }
+    Span span =
+        value instanceof Call call ? call.span() : Objects.requireNonNull(frame.code().span());
+    String name = value instanceof Expr.Local local ? "`" + local.variable() + "`" : "the value";
+    return new Exit.Thrown(
+        null,
+        Exit.Basis.WRITTEN,
+        Trace.of(
+            new Trace.Step(
+                frame.code(), span, "uses " + name + ", which is null after a failure")));
   }
 
   @Override

@@ -1,0 +1,80 @@
+package dev.asynclint.witness;
+
+import dev.asynclint.runtime.OperatorSettings.Mode;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.streaming.api.datastream.AsyncDataStream;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.functions.async.AsyncFunction;
+import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+
+/** Runs a fixture as a real job, on a MiniCluster on loopback, against the real shop. */
+final class MiniClusterJob {
+  /** Where a record is to time out, the others must have their answers well before. */
+  private static final long EXPECTED_TIMEOUT_SECONDS = 4;
+
+  private static final long LIMIT_SECONDS = 120;
+  private static final List<String> OUTPUTS = new CopyOnWriteArrayList<>();
+
+  private MiniClusterJob() {}
+
+  static synchronized Witness.Outcome run(
+      Function<Witness.Clients, AsyncFunction<String, String>> fixture,
+      Mode mode,
+      Witness.Trouble trouble,
+      int concurrency)
+      throws Exception {
+    OUTPUTS.clear();
+    try (RealShop shop = new RealShop(trouble, concurrency)) {
+      StreamExecutionEnvironment flink =
+          StreamExecutionEnvironment.createLocalEnvironment(1, onLoopback());
+      DataStream<String> skus = flink.fromData(Witness.SKUS);
+      AsyncFunction<String, String> function = fixture.apply(shop.clients());
+      long timeout = trouble == Witness.Trouble.NONE ? LIMIT_SECONDS : EXPECTED_TIMEOUT_SECONDS;
+      (mode == Mode.ORDERED
+              ? AsyncDataStream.orderedWait(skus, function, timeout, TimeUnit.SECONDS)
+              : AsyncDataStream.unorderedWait(skus, function, timeout, TimeUnit.SECONDS))
+          .map(output -> OUTPUTS.add(output), Types.BOOLEAN)
+          .sinkTo(new DiscardingSink<>());
+      String failure = failureOf(flink.executeAsync());
+      return new Witness.Outcome(List.copyOf(OUTPUTS), failure, shop.mostInFlight());
+    }
+  }
+
+  private static String failureOf(JobClient job) throws InterruptedException, TimeoutException {
+    try {
+      job.getJobExecutionResult().get(LIMIT_SECONDS, TimeUnit.SECONDS);
+      return "";
+    } catch (ExecutionException e) {
+      return Witness.describe(e);
+    } catch (TimeoutException e) {
+      job.cancel();
+      throw e;
+    }
+  }
+
+  private static Configuration onLoopback() {
+    Configuration configuration = new Configuration();
+    for (String key :
+        List.of(
+            "rest.address",
+            "rest.bind-address",
+            "jobmanager.rpc.address",
+            "jobmanager.bind-host",
+            "taskmanager.host",
+            "taskmanager.bind-host")) {
+      configuration.setString(key, "127.0.0.1");
+    }
+    configuration.setString("rest.bind-port", "0");
+    configuration.setString("restart-strategy.type", "none");
+    return configuration;
+  }
+}
