@@ -12,6 +12,9 @@
   <modules>
     <module>rules</module>
     <module>checker/errorprone</module>
+    <module>checker/scanner</module>
+    <module>checker/cli</module>
+    <module>checker/maven-plugin</module>
     <module>async-runtime</module>
     <module>testdata</module>
   </modules>

@@ -31,6 +31,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.asynclint</groupId>
+      <artifactId>asynclint-scanner</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.google.errorprone</groupId>
       <artifactId>error_prone_core</artifactId>
       <version>${errorprone.version}</version>
@@ -238,6 +244,21 @@
                   <groupId>org.apache.logging.log4j</groupId>
                   <artifactId>log4j-api</artifactId>
                   <version>2.24.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.datastax.cassandra</groupId>
+                  <artifactId>cassandra-driver-core</artifactId>
+                  <version>3.11.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.datastax.cassandra</groupId>
+                  <artifactId>cassandra-driver-mapping</artifactId>
+                  <version>3.11.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.datastax.oss</groupId>
+                  <artifactId>java-driver-core</artifactId>
+                  <version>4.17.0</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

@@ -1,5 +1,7 @@
 package dev.asynclint;
 
+import java.util.Locale;
+
 /** How sure a finding is, the most severe first. */
 public enum Level {
   /** A certain fault. */
@@ -7,5 +9,10 @@ public enum Level {
   /** A likely fault. */
   WARNING,
   /** Advice. */
-  NOTE
+  NOTE;
+
+  /** The name in reports and in configuration. */
+  public String spelling() {
+    return name().toLowerCase(Locale.ROOT);
+  }
 }

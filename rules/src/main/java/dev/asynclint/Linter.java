@@ -29,8 +29,19 @@ public final class Linter {
   /** A function that could not be checked. */
   public record Incomplete(Span span, Throwable cause) {}
 
+  /** Why something could not be checked, in words for the user. */
+  public static String reason(Throwable cause) {
+    if (cause instanceof CannotAnalyse) {
+      return String.valueOf(cause.getMessage());
+    } else if (cause instanceof StackOverflowError) {
+      return "its code or its calls are nested too deeply";
+    }
+    StackTraceElement[] stack = cause.getStackTrace();
+    return stack.length == 0 ? cause.toString() : cause + " at " + stack[0];
+  }
+
   /** What one rule found, in the order of the sources' text, and where it could not look. */
-  public record Report(List<Finding> findings, List<Incomplete> incomplete) {}
+  public record Report(List<Finding> findings, List<Incomplete> incomplete, int functions) {}
 
   /**
    * One function. After a fault its half-built analyses are dropped, and the next rule starts
@@ -99,14 +110,25 @@ public final class Linter {
     }
     return new Report(
         findings.values().stream().sorted(Comparator.comparingInt(f -> f.span().focus())).toList(),
-        incomplete);
+        incomplete,
+        subjects().size());
   }
 
   private List<Subject> subjects() {
     if (subjects == null) {
       Program program = sources.get();
-      List<Type> classes = AsyncFunctions.classes(program);
-      List<Closure> closures = program.closuresOf(AsyncFunctions.DATA_STREAM_FUNCTION);
+      List<Type> classes =
+          AsyncFunctions.classes(program).stream()
+              .filter(
+                  type ->
+                      type.ancestry().stream()
+                          .anyMatch(
+                              each -> each.span() != null && program.checks(each.span().file())))
+              .toList();
+      List<Closure> closures =
+          program.closuresOf(AsyncFunctions.DATA_STREAM_FUNCTION).stream()
+              .filter(closure -> program.checks(closure.span().file()))
+              .toList();
       List<Subject> found = new ArrayList<>();
       if (!classes.isEmpty() || !closures.isEmpty()) {
         Scope scope = new Scope(program, catalogue.get());

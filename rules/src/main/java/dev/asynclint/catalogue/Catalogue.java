@@ -12,17 +12,20 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that is known about library code. */
 public final class Catalogue {
   private static final Set<String> OBJECT_METHODS = Set.of("toString", "hashCode", "getClass");
 
+  private final List<Library> libraries;
   private final List<Entry> entries;
   private final List<String> packages;
   private final Map<String, List<Entry>> entriesByType = new ConcurrentHashMap<>();
 
   public Catalogue(List<Library> libraries) {
+    this.libraries = libraries;
     entries = libraries.stream().flatMap(library -> library.entries().stream()).toList();
     packages = libraries.stream().flatMap(library -> library.packages().stream()).toList();
   }
@@ -30,6 +33,27 @@ public final class Catalogue {
   /** The catalogue that ships with the rules. */
   public static Catalogue bundled() {
     return Bundled.CATALOGUE;
+  }
+
+  /** The original name of a Guava or Netty class that Flink or a connector has relocated. */
+  public static String unshaded(String typeName) {
+    int original =
+        Math.max(typeName.indexOf(".com.google.common."), typeName.indexOf(".io.netty."));
+    return typeName.substring(original + 1);
+  }
+
+  /** This catalogue, behind the entries of the library. */
+  public Catalogue with(Library first) {
+    return new Catalogue(Stream.concat(Stream.of(first), libraries.stream()).toList());
+  }
+
+  public List<Library> libraries() {
+    return libraries;
+  }
+
+  /** Whether some entry is about exactly this type. */
+  public boolean names(String typeName) {
+    return entries.stream().anyMatch(entry -> entry.types().contains(new Glob(typeName)));
   }
 
   public List<Entry> entries() {
@@ -43,7 +67,8 @@ public final class Catalogue {
         inherited
             ? List.of(objectOr(receiverType))
             : method.isConstructor() ? List.of(method.owner()) : receiverType.ancestry();
-    List<String> parameters = method.parameterTypes().stream().map(Type::name).toList();
+    List<String> parameters =
+        method.parameterTypes().stream().map(type -> unshaded(type.name())).toList();
     for (Type type : types) {
       for (Entry entry : entriesByType.computeIfAbsent(type.name(), this::entriesFor)) {
         if (entry.matches(method.name(), parameters)) {
@@ -69,7 +94,8 @@ public final class Catalogue {
         .anyMatch(entry -> entry.effect() == Effect.TESTS_SUCCESS);
   }
 
-  private List<Entry> entriesFor(String typeName) {
+  private List<Entry> entriesFor(String shadedName) {
+    String typeName = unshaded(shadedName);
     return entries.stream().filter(entry -> Glob.any(entry.types(), typeName)).toList();
   }
 

@@ -38,4 +38,9 @@ public record Entry(
         && (takes == null || parameterTypes.contains(takes))
         && (arity == null || parameterTypes.size() == arity);
   }
+
+  /** Whether it comes from the user's configuration, and so holds even for code in sight. */
+  public boolean isUsers() {
+    return library.equals(Library.USERS);
+  }
 }

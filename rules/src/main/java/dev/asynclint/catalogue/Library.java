@@ -1,24 +1,24 @@
 package dev.asynclint.catalogue;
 
+import dev.asynclint.config.InvalidSettings;
+import dev.asynclint.config.Settings;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.tomlj.Toml;
-import org.tomlj.TomlArray;
-import org.tomlj.TomlParseResult;
-import org.tomlj.TomlTable;
+import java.util.Locale;
+import java.util.Objects;
 
 /**
  * One catalogue file.
  *
  * @param packages the packages, with their subpackages, whose class files are not followed
+ * @param outline the types, besides those of the entries, whose signatures the scanner needs
  */
-public record Library(List<String> packages, List<Entry> entries) {
-  private static final Set<String> LIBRARY_KEYS = Set.of("packages", "instead", "call");
-  private static final Set<String> ENTRY_KEYS =
-      Set.of(
+public record Library(String name, List<String> packages, List<Glob> outline, List<Entry> entries) {
+  /** The name of the library that the user's configuration holds. */
+  public static final String USERS = "the user's";
+
+  private static final List<String> ENTRY_KEYS =
+      List.of(
           "types",
           "methods",
           "except",
@@ -32,66 +32,56 @@ public record Library(List<String> packages, List<Entry> entries) {
           "threads",
           "since");
 
-  /** Reads a file's text; a mistake in it is an {@link IllegalArgumentException}. */
+  /** A mistake in the text is an {@link InvalidSettings}. */
   public static Library parse(String name, String text) {
-    TomlParseResult file = Toml.parse(text);
-    if (file.hasErrors()) {
-      throw new IllegalArgumentException(name + ": " + file.errors().get(0));
-    }
-    requireKnownKeys(name, file, LIBRARY_KEYS);
-    String instead = file.getString("instead", () -> "");
-    TomlArray calls = file.getArrayOrEmpty("call");
-    return new Library(
-        strings(file, "packages"),
-        IntStream.range(0, calls.size())
-            .mapToObj(i -> entry(name, calls.getTable(i), instead))
-            .toList());
+    Settings file = Settings.parse(name, text);
+    file.allowOnly("key", List.of("packages", "outline", "instead", "call"));
+    return of(name, file);
   }
 
-  private static Entry entry(String library, TomlTable call, String instead) {
-    requireKnownKeys(library, call, ENTRY_KEYS);
-    String does = call.getString("does", () -> "");
+  public static Library of(String name, Settings file) {
+    String instead =
+        Objects.requireNonNullElse(file.string("instead"), "a non-blocking form of this call");
+    return new Library(
+        name,
+        file.strings("packages"),
+        globs(file, "outline"),
+        file.tables("call").stream().map(call -> entry(name, call, instead)).toList());
+  }
+
+  private static Entry entry(String library, Settings call, String instead) {
+    call.allowOnly("key", ENTRY_KEYS);
+    List<String> effects = Arrays.stream(Effect.values()).map(Effect::spelling).toList();
     Effect effect =
-        Arrays.stream(Effect.values())
-            .filter(candidate -> candidate.spelling().equals(does))
-            .findFirst()
-            .orElseThrow(() -> new IllegalArgumentException(library + ": unknown effect " + does));
+        Effect.valueOf(
+            call.choice("does", "effect", effects).toUpperCase(Locale.ROOT).replace('-', '_'));
+    for (String key : List.of("types", "methods")) {
+      if (call.strings(key).isEmpty()) {
+        throw call.mistake(key, "'" + key + "' is missing");
+      }
+    }
     return new Entry(
         library,
         globs(call, "types"),
         globs(call, "methods"),
         globs(call, "except"),
-        call.getString("takes"),
-        integer(call, "arity"),
+        call.string("takes"),
+        call.integer("arity"),
         effect,
-        call.getString("what", () -> ""),
-        call.getString("instead", () -> instead),
-        call.getBoolean("async", () -> false),
-        call.getBoolean("composes", () -> false),
-        integer(call, "threads"),
-        integer(call, "since"));
+        Objects.requireNonNullElse(
+            call.string("what"), effect == Effect.JOINS ? "a future" : "a request"),
+        Objects.requireNonNullElse(call.string("instead"), instead),
+        call.flag("async"),
+        call.flag("composes"),
+        call.integer("threads"),
+        call.integer("since"));
   }
 
-  private static void requireKnownKeys(String library, TomlTable table, Set<String> known) {
-    for (String key : table.keySet()) {
-      if (!known.contains(key)) {
-        throw new IllegalArgumentException(
-            library + ": unknown key " + key + " at " + table.inputPositionOf(List.of(key)));
-      }
+  private static List<Glob> globs(Settings table, String key) {
+    List<String> patterns = table.strings(key);
+    if (patterns.stream().anyMatch(pattern -> pattern.indexOf('*') != pattern.lastIndexOf('*'))) {
+      throw table.mistake(key, "a name in '" + key + "' has more than one *");
     }
-  }
-
-  private static List<String> strings(TomlTable table, String key) {
-    TomlArray array = table.getArrayOrEmpty(key);
-    return IntStream.range(0, array.size()).mapToObj(array::getString).toList();
-  }
-
-  private static List<Glob> globs(TomlTable table, String key) {
-    return strings(table, key).stream().map(Glob::new).toList();
-  }
-
-  private static @Nullable Integer integer(TomlTable table, String key) {
-    Long value = table.getLong(key);
-    return value == null ? null : Math.toIntExact(value);
+    return patterns.stream().map(Glob::new).toList();
   }
 }

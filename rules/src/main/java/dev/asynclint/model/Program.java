@@ -14,6 +14,11 @@ public interface Program {
   /** The source methods that call a static method of the named type. */
   List<Method> callersOf(String typeName);
 
+  /** Whether findings in the file are wanted. Other files are read only as helpers. */
+  default boolean checks(SourceFile file) {
+    return true;
+  }
+
   /** The packages that have sources. */
   Set<String> sourcePackages();
 }

@@ -11,8 +11,12 @@ public interface Type {
     /** A class file in a directory, which the user's own build wrote. */
     CLASS_DIRECTORY,
     JAR,
-    /** Declarations at most: the JDK, or a type that is missing. */
-    SIGNATURE
+    /** Declarations at most: the JDK, a library's outline, or a class that is missing. */
+    SIGNATURE,
+    /**
+     * A name at most, in sources that are read with no class path. It may inherit from anything.
+     */
+    UNRESOLVED
   }
 
   /** The binary name, such as {@code java.util.Map$Entry}. */
@@ -52,6 +56,11 @@ public interface Type {
       }
     }
     return null;
+  }
+
+  /** Whether the type may have supertypes and methods that are not known. */
+  default boolean isPartlyUnknown() {
+    return ancestry().stream().anyMatch(type -> type.provenance() == Provenance.UNRESOLVED);
   }
 
   default String packageName() {

@@ -1,5 +1,6 @@
 package dev.asynclint.rules;
 
+import com.google.auto.service.AutoService;
 import dev.asynclint.Finding;
 import dev.asynclint.Level;
 import dev.asynclint.Rule;
@@ -13,8 +14,19 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Work that can fail, whose failure never reaches the result. */
+@AutoService(Rule.class)
 public final class AsyncFailureIgnored implements Rule {
   public static final String SUMMARY = "A failure never reaches the result";
+
+  @Override
+  public Level level() {
+    return Level.WARNING;
+  }
+
+  @Override
+  public String summary() {
+    return SUMMARY;
+  }
 
   @Override
   public List<Finding> check(FunctionAnalysis analysis) {

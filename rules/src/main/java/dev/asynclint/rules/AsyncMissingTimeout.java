@@ -1,5 +1,6 @@
 package dev.asynclint.rules;
 
+import com.google.auto.service.AutoService;
 import dev.asynclint.Finding;
 import dev.asynclint.Level;
 import dev.asynclint.Rule;
@@ -8,13 +9,27 @@ import dev.asynclint.analysis.function.AsyncFunction;
 import java.util.List;
 
 /** A concrete DataStream function with no {@code timeout}, of its own or inherited. */
+@AutoService(Rule.class)
 public final class AsyncMissingTimeout implements Rule {
   public static final String SUMMARY = "An async function does not override timeout";
 
   @Override
+  public Level level() {
+    return Level.WARNING;
+  }
+
+  @Override
+  public String summary() {
+    return SUMMARY;
+  }
+
+  @Override
   public List<Finding> check(FunctionAnalysis analysis) {
     AsyncFunction function = analysis.function();
-    if (!function.isDataStream() || !function.isConcrete() || function.timeoutOverride() != null) {
+    if (!function.isDataStream()
+        || !function.isConcrete()
+        || function.timeoutOverride() != null
+        || function.type().isPartlyUnknown()) {
       return List.of();
     }
     String override = "override timeout to complete with a fallback, or to fail on purpose";

@@ -1,5 +1,6 @@
 package dev.asynclint.rules;
 
+import com.google.auto.service.AutoService;
 import dev.asynclint.Finding;
 import dev.asynclint.Level;
 import dev.asynclint.Rule;
@@ -13,8 +14,19 @@ import java.util.List;
 import java.util.Objects;
 
 /** A path that ends with the result neither completed nor handed on. */
+@AutoService(Rule.class)
 public final class AsyncResultNotCompleted implements Rule {
   public static final String SUMMARY = "A path ends without completing the result";
+
+  @Override
+  public Level level() {
+    return Level.ERROR;
+  }
+
+  @Override
+  public String summary() {
+    return SUMMARY;
+  }
 
   @Override
   public List<Finding> check(FunctionAnalysis analysis) {

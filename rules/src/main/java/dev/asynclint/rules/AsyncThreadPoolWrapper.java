@@ -1,5 +1,6 @@
 package dev.asynclint.rules;
 
+import com.google.auto.service.AutoService;
 import dev.asynclint.Finding;
 import dev.asynclint.Level;
 import dev.asynclint.Rule;
@@ -16,9 +17,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Work that blocks, or waits for a future, handed to a pool. */
+@AutoService(Rule.class)
 public final class AsyncThreadPoolWrapper implements Rule {
   public static final String SUMMARY =
       "Blocking work is handed to a thread pool, which caps the rate";
+
+  @Override
+  public Level level() {
+    return Level.WARNING;
+  }
+
+  @Override
+  public String summary() {
+    return SUMMARY;
+  }
 
   @Override
   public List<Finding> check(FunctionAnalysis analysis) {

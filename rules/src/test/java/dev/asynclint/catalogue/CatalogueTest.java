@@ -3,11 +3,11 @@ package dev.asynclint.catalogue;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.asynclint.config.InvalidSettings;
 import dev.asynclint.model.NamedType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,33 +27,21 @@ class CatalogueTest {
     }
   }
 
-  @Test
-  void everyWaitHasTheWordsForItsMessage() {
-    List<Entry> waits =
-        Catalogue.bundled().entries().stream().filter(entry -> entry.effect().waits()).toList();
-
-    assertThat(waits).isNotEmpty();
-    assertThat(
-            waits.stream()
-                .filter(entry -> entry.what().isEmpty() || entry.instead().isEmpty())
-                .toList())
-        .isEmpty();
-  }
-
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       quoteCharacter = '`',
       value = {
-        "does = 'blocs' | unknown effect blocs",
-        "method = ['get'] | unknown key method at line 2",
-        "does = | line 2"
+        "does = 'blocs' | mine.toml:2: unknown effect 'blocs'; did you mean 'blocks'?",
+        "method = ['get'] | mine.toml:2: unknown key 'method'; did you mean 'methods'?",
+        "does = | mine.toml:2: ",
+        "does = 'blocks' | mine.toml:1: 'types' is missing",
+        "does = 3 | mine.toml:2: 'does' must be a string"
       })
   void aMistakeInAFileIsNamed(String line, String complaint) {
     assertThat(
             assertThrows(
-                IllegalArgumentException.class,
-                () -> Library.parse("mine.toml", "[[call]]\n" + line)))
+                InvalidSettings.class, () -> Library.parse("mine.toml", "[[call]]\n" + line)))
         .hasMessageThat()
         .contains(complaint);
   }

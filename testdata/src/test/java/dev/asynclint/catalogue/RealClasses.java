@@ -31,7 +31,7 @@ final class RealClasses implements AutoCloseable {
         new ArrayList<>(
             List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
     try (Stream<Path> files = Files.list(folder)) {
-      files.forEach(file -> paths.add(file.toString()));
+      files.sorted().forEach(file -> paths.add(file.toString()));
     }
     for (String path : paths) {
       if (path.endsWith(".jar")) {
@@ -40,18 +40,29 @@ final class RealClasses implements AutoCloseable {
     }
   }
 
+  /** The names of the top-level classes that match; a name with no star stands for itself. */
+  List<String> namesOf(Glob types) {
+    return !types.pattern().contains("*")
+        ? List.of(types.pattern())
+        : jars.stream()
+            .flatMap(ZipFile::stream)
+            .map(ZipEntry::getName)
+            .filter(name -> name.endsWith(".class") && !name.contains("$") && !name.contains("-"))
+            .map(name -> name.replace(".class", "").replace('/', '.'))
+            .filter(types::matches)
+            .distinct()
+            .toList();
+  }
+
+  List<ClassNode> versionsOf(String name) {
+    return versions.computeIfAbsent(name.replace('.', '/'), this::read);
+  }
+
   /** The declared and inherited methods of the types that match. */
   List<MethodNode> methodsOf(Glob types) {
-    Stream<String> names =
-        !types.pattern().contains("*")
-            ? Stream.of(types.pattern())
-            : jars.stream()
-                .flatMap(ZipFile::stream)
-                .map(entry -> entry.getName().replace(".class", "").replace('/', '.'))
-                .filter(types::matches);
     List<MethodNode> methods = new ArrayList<>();
     Set<String> seen = new HashSet<>();
-    names.forEach(name -> collect(name.replace('.', '/'), true, methods, seen));
+    namesOf(types).forEach(name -> collect(name.replace('.', '/'), true, methods, seen));
     return methods;
   }
 

@@ -26,7 +26,8 @@ class MessagesTest {
             "Job.asyncInvoke (Job.java:2) calls Dao.find",
             "Dao.find (Dao.java:2) calls PreparedStatement.executeQuery",
             "Only one request is in flight at a time, and timeouts and checkpoints wait for it.",
-            "help: use a non-blocking driver, such as R2DBC or the Vert.x SQL client")
+            "help: use a non-blocking driver, such as R2DBC or the Vert.x SQL client",
+            "(more: asynclint explain AsyncBlockingCall)")
         .inOrder();
   }
 

@@ -10,10 +10,11 @@ import dev.asynclint.Level;
 import dev.asynclint.Linter;
 import dev.asynclint.Rule;
 import dev.asynclint.analysis.function.AsyncFunctions;
-import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.errorprone.javac.JavacProgram;
 import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Program;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * What the checks share during one run of javac: Error Prone can report only into the current file.
  */
 final class Compilation {
-  private static final Linter.Report NOTHING = new Linter.Report(List.of(), List.of());
+  private static final Linter.Report NOTHING = new Linter.Report(List.of(), List.of(), 0);
 
   // An instance of its own, because Error Prone may not have loaded this check.
   private final AsyncLintIncomplete incomplete = new AsyncLintIncomplete();
@@ -64,6 +65,12 @@ final class Compilation {
     return levels;
   }
 
+  boolean skips(String rule, CompilationUnitTree unit) {
+    URI file = unit.getSourceFile().toUri();
+    return levels.isOff(rule)
+        || ("file".equals(file.getScheme()) && levels.configuration().excludes(Path.of(file)));
+  }
+
   /** The rule's report for the whole compilation. */
   Linter.Report report(Rule rule, CompilationUnitTree unit, VisitorState state) {
     if (failure != null || !mayHaveAsyncFunctions(state)) {
@@ -80,11 +87,12 @@ final class Compilation {
             linter != null
                 ? linter
                 : new Linter(
-                    () -> new JavacProgram(state, JavacProgram.unitsOf(state)), Catalogue::bundled);
+                    () -> new JavacProgram(state, JavacProgram.unitsOf(state)),
+                    levels.configuration()::catalogue);
         report = linter.run(rule);
       } catch (RuntimeException e) {
         failure = e;
-        throw new CannotAnalyse("no other file was checked either: " + reason(e), e);
+        throw new CannotAnalyse("no other file was checked either: " + Linter.reason(e), e);
       }
       reports.put(rule, report);
     }
@@ -100,7 +108,7 @@ final class Compilation {
           cause instanceof CannotAnalyse
               ? "Faults in it would go unnoticed."
               : "Faults in it would go unnoticed. This is a bug in asynclint; please report it.";
-      String message = message(what + " was not checked: " + reason(cause), List.of(help));
+      String message = message(what + " was not checked: " + Linter.reason(cause), List.of(help));
       incomplete.report(where, message, levels.of(AsyncLintIncomplete.NAME, Level.WARNING), state);
     }
   }
@@ -119,15 +127,5 @@ final class Compilation {
       throw new CannotAnalyse(
           "-XDcompilePolicy=byfile hides the other files; use -XDcompilePolicy=simple");
     }
-  }
-
-  private static String reason(Throwable cause) {
-    if (cause instanceof CannotAnalyse) {
-      return String.valueOf(cause.getMessage());
-    } else if (cause instanceof StackOverflowError) {
-      return "its code or its calls are nested too deeply";
-    }
-    StackTraceElement[] stack = cause.getStackTrace();
-    return stack.length == 0 ? cause.toString() : cause + " at " + stack[0];
   }
 }

@@ -3,6 +3,9 @@ package dev.asynclint.errorprone;
 import com.google.errorprone.BugPattern.SeverityLevel;
 import com.google.errorprone.ErrorProneOptions;
 import dev.asynclint.Level;
+import dev.asynclint.config.Configuration;
+import dev.asynclint.config.InvalidSettings;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -11,15 +14,34 @@ import org.jspecify.annotations.Nullable;
 /** Works out the severity of a finding from its own level and the user's flags. */
 final class Levels {
   private static final String FAIL_ON = "AsyncLint:FailOn";
+  private static final String CONFIG = "AsyncLint:Config";
   private static final List<String> THRESHOLDS = List.of("never", "error", "warning", "note");
 
   private final ErrorProneOptions options;
   private final @Nullable String failOn;
 
+  private Configuration configuration = Configuration.DEFAULT;
+  private @Nullable String unreadable;
+
   Levels(ErrorProneOptions options) {
     this.options = options;
     this.failOn =
         options.getFlags().get(FAIL_ON).map(value -> value.toLowerCase(Locale.ROOT)).orElse(null);
+    try {
+      configuration =
+          options
+              .getFlags()
+              .get(CONFIG)
+              .map(Path::of)
+              .map(Configuration::read)
+              .orElse(configuration);
+    } catch (InvalidSettings e) {
+      unreadable = e.getMessage();
+    }
+  }
+
+  Configuration configuration() {
+    return configuration;
   }
 
   /** A misspelt flag must not leave a build ungated. */
@@ -31,18 +53,28 @@ final class Levels {
     }
     return options.getFlags().getFlagsMap().keySet().stream()
         .filter(
-            flag -> flag.toLowerCase(Locale.ROOT).startsWith("asynclint") && !flag.equals(FAIL_ON))
+            flag ->
+                flag.toLowerCase(Locale.ROOT).startsWith("asynclint")
+                    && !flag.equals(FAIL_ON)
+                    && !flag.equals(CONFIG))
         .findFirst()
         .map(
             flag ->
-                "-XepOpt:%s is not an option; asynclint has -XepOpt:%s".formatted(flag, FAIL_ON));
+                "-XepOpt:%s is not an option; asynclint has %s and %s"
+                    .formatted(flag, FAIL_ON, CONFIG))
+        .or(() -> Optional.ofNullable(unreadable));
   }
 
   boolean isOff(String check) {
-    return options.getSeverityMap().get(check) == ErrorProneOptions.Severity.OFF;
+    ErrorProneOptions.Severity chosen =
+        options.getSeverityMap().getOrDefault(check, ErrorProneOptions.Severity.DEFAULT);
+    return chosen == ErrorProneOptions.Severity.OFF
+        || (chosen == ErrorProneOptions.Severity.DEFAULT && configuration.isOff(check));
   }
 
-  SeverityLevel of(String check, Level own) {
+  /** A flag wins over the configuration file. */
+  SeverityLevel of(String check, Level ofFinding) {
+    Level own = configuration.levelOf(check, ofFinding);
     ErrorProneOptions.Severity chosen = options.getSeverityMap().get(check);
     Level level =
         chosen == ErrorProneOptions.Severity.ERROR

@@ -23,6 +23,9 @@ public abstract class RuleChecker extends BugChecker
   public final Description matchCompilationUnit(CompilationUnitTree unit, VisitorState state) {
     Compilation compilation = Compilation.of(state);
     try {
+      if (compilation.skips(canonicalName(), unit)) {
+        return Description.NO_MATCH;
+      }
       Linter.Report report = compilation.report(rule, unit, state);
       for (Linter.Incomplete incomplete : report.incomplete()) {
         JCTree function = JavacProgram.treeAt(incomplete.span(), unit);
@@ -45,7 +48,11 @@ public abstract class RuleChecker extends BugChecker
     if (tree != null && !suppressedRegions(state).contains(finding.span().focus())) {
       state.reportMatch(
           buildDescription(tree)
-              .setMessage(Compilation.message(finding.fact(), finding.explanation()))
+              .setMessage(
+                  Compilation.message(finding.fact(), finding.explanation())
+                      + "\n  (more: asynclint explain "
+                      + canonicalName()
+                      + ")")
               .overrideSeverity(levels.of(canonicalName(), finding.level()))
               .build());
     }

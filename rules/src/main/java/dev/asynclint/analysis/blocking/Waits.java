@@ -142,7 +142,10 @@ public final class Waits {
       return "which is annotated @Blocking";
     }
     // The catalogue has had its say on the libraries that it covers.
-    if (!scope.follows(method.owner()) || !targets.stream().allMatch(Frame::isInStrangersJar)) {
+    boolean catalogued =
+        !scope.follows(method.owner())
+            && (!method.owner().isPartlyUnknown() || scope.catalogue().covers(method.owner()));
+    if (catalogued || !targets.stream().allMatch(Frame::isInStrangersJar)) {
       return null;
     }
     if (targets.isEmpty()

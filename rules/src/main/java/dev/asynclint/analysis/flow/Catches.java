@@ -72,10 +72,14 @@ final class Catches<S> {
   }
 
   private static boolean surelyCatches(Type caught, @Nullable Type thrown) {
-    return thrown == null ? CATCH_ALL.contains(caught.name()) : thrown.ancestry().contains(caught);
+    return (thrown != null && thrown.ancestry().contains(caught))
+        || ((thrown == null || thrown.isPartlyUnknown()) && CATCH_ALL.contains(caught.name()));
   }
 
   private static boolean mayCatch(Type caught, @Nullable Type thrown) {
+    if (caught.isPartlyUnknown() || (thrown != null && thrown.isPartlyUnknown())) {
+      return true;
+    }
     return thrown == null
         ? caught.isA(Names.RUNTIME_EXCEPTION)
         : caught.ancestry().contains(thrown);

@@ -22,6 +22,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the project code in an argument that a library will call, and says when it runs. */
@@ -103,7 +104,7 @@ final class Callbacks {
   }
 
   private void collect(Expr source, Type declared, Frame frame, Set<Frame> found, Set<Value> seen) {
-    if (callbackMethods(declared).isEmpty()) {
+    if (callbackMethods(declared).isEmpty() && !declared.isPartlyUnknown()) {
       return;
     }
     for (Value origin : values.of(source, frame)) {
@@ -119,15 +120,30 @@ final class Callbacks {
         }
       } else if (origin.type() != null && scope.follows(origin.type())) {
         // A library's base class, such as an adapter, adds hooks to those of the declared type.
-        origin.type().ancestry().stream()
+        Type actual = origin.type();
+        actual.ancestry().stream()
             .filter(
                 type ->
                     type == declared
                         || (!scope.follows(type) && type.ancestry().contains(declared)))
-            .flatMap(type -> callbackMethods(type).stream())
+            .flatMap(
+                type ->
+                    type.isPartlyUnknown() ? publicMethods(actual) : callbackMethods(type).stream())
             .forEach(method -> found.addAll(values.callees().calledBack(origin, method)));
       }
     }
+  }
+
+  /** Any of these may implement a callback type whose own methods are not known. */
+  private Stream<Method> publicMethods(Type type) {
+    return type.ancestry().stream()
+        .filter(scope::follows)
+        .flatMap(each -> each.methods().stream())
+        .filter(
+            method ->
+                method.is(Method.Trait.PUBLIC)
+                    && !method.is(Method.Trait.STATIC)
+                    && !method.isConstructor());
   }
 
   private List<Method> callbackMethods(Type declared) {

@@ -95,7 +95,10 @@ public final class Failures {
     Trace trace = Trace.of(site.step());
     List<Thrown> thrown = new ArrayList<>();
     for (Type declared : site.call().method().thrownTypes()) {
-      boolean checked = !declared.isA(Names.RUNTIME_EXCEPTION) && !declared.isA(Names.INTERRUPTED);
+      boolean checked =
+          !declared.isA(Names.RUNTIME_EXCEPTION)
+              && !declared.isA(Names.INTERRUPTED)
+              && !declared.isPartlyUnknown();
       thrown.add(
           new Thrown(
               declared,

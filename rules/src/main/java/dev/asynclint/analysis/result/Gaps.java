@@ -156,7 +156,16 @@ final class Gaps {
                                 .scope()
                                 .definitions(frame.body())
                                 .isEffectivelyFinal(local.variable()));
-    return condition instanceof Expr.InstanceOf || wasSet || isSetting(condition);
+    return condition instanceof Expr.InstanceOf
+        || wasSet
+        || condition.children().stream().anyMatch(Gaps::isOfAnUnknownEnum)
+        || isSetting(condition);
+  }
+
+  private static boolean isOfAnUnknownEnum(Node constant) {
+    return constant instanceof Expr.FieldRead read
+        && read.target() == null
+        && read.field().owner().isPartlyUnknown();
   }
 
   private static boolean isSetting(Expr expr) {
@@ -179,7 +188,13 @@ final class Gaps {
             ? gap(choice.span(), "no case of the switch matches")
             : gap(taken.span(), "this case of the switch is taken");
     // A setting is often checked in open.
-    return open.at(gap).weakened(isRest && isSetting(choice.selector()), false);
+    boolean mayBeComplete =
+        choice.cases().stream()
+            .flatMap(each -> each.constants().stream())
+            .anyMatch(Gaps::isOfAnUnknownEnum);
+    return open.at(gap)
+        .weakened(
+            isRest && (isSetting(choice.selector()) || (taken == null && mayBeComplete)), false);
   }
 
   private @Nullable Open afterLoop(Fork.LoopExit exit, Path<Open> path) {

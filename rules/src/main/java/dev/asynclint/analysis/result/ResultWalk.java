@@ -68,13 +68,13 @@ final class ResultWalk implements Semantics<Open> {
       settles = true;
     } else if (carrying.isEmpty()
         && !(call.dispatch() == Call.Dispatch.NEW && carriers.carries(call, frame))) {
-      flow.failures().thrownBy(site).forEach(thrown -> next.raise(path, thrown));
+      flow.failures().thrownBy(site).forEach(thrown -> raise(path, thrown, next));
       Facts after = flow.returns().after(site, terms, path.facts());
       if (after != null) {
         next.proceed(path.knowing(after));
       }
     } else {
-      flow.failures().thrownByLibrary(site).forEach(thrown -> next.raise(path, thrown));
+      flow.failures().thrownByLibrary(site).forEach(thrown -> raise(path, thrown, next));
       for (Frame target : site.targets().frames()) {
         if (target.isSource()) {
           Path<Open> entering = path.with(path.state().weakened(site.targets().guessed(), false));
@@ -122,6 +122,13 @@ final class ResultWalk implements Semantics<Open> {
       return settle();
     }
     return gaps.after(fork, path);
+  }
+
+  /** A method that is not resolved may throw anything, or nothing. */
+  private static void raise(Path<Open> path, Exit.Thrown thrown, Continuation<Open> next) {
+    boolean guessed =
+        !thrown.expected() && thrown.type() != null && thrown.type().isPartlyUnknown();
+    next.raise(path.with(path.state().weakened(guessed, false)), thrown);
   }
 
   private @Nullable Open settle() {

@@ -1,5 +1,6 @@
 package dev.asynclint.analysis.value;
 
+import dev.asynclint.catalogue.Entry;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Code;
 import dev.asynclint.model.Method;
@@ -115,7 +116,9 @@ public final class Callees {
 
   private boolean isFollowed(Target target, Call call, Frame caller) {
     Type owner = target.code().owner();
-    boolean catalogued = owner.provenance() == Type.Provenance.JAR && scope.entry(call) != null;
+    Entry entry = scope.entry(call);
+    boolean catalogued =
+        entry != null && (owner.provenance() == Type.Provenance.JAR || entry.isUsers());
     boolean tooDeep = scope.isStranger(owner) && caller.strangerDepth() >= MAX_STRANGER_DEPTH;
     return !catalogued && !tooDeep && scope.follows(owner) && target.code().body() != null;
   }

@@ -61,7 +61,7 @@ public final class Scope {
               case SOURCE, CLASS_DIRECTORY -> true;
               case JAR ->
                   !catalogue.covers(t) || program.sourcePackages().contains(t.packageName());
-              case SIGNATURE -> false;
+              case SIGNATURE, UNRESOLVED -> false;
             });
   }
 

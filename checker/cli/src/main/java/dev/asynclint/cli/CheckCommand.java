@@ -1,0 +1,122 @@
+package dev.asynclint.cli;
+
+import dev.asynclint.cli.baseline.Baseline;
+import dev.asynclint.cli.report.GithubReport;
+import dev.asynclint.cli.report.JsonReport;
+import dev.asynclint.cli.report.Results;
+import dev.asynclint.cli.report.SarifReport;
+import dev.asynclint.cli.report.Summary;
+import dev.asynclint.cli.report.TextReport;
+import dev.asynclint.config.Configuration;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code asynclint check}. */
+@Command(
+    name = "check",
+    sortOptions = false,
+    description = "Checks Java sources, with no build and no class path.")
+final class CheckCommand implements java.util.concurrent.Callable<Integer> {
+  private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  enum Format {
+    TEXT,
+    JSON,
+    SARIF,
+    GITHUB
+  }
+
+  @SuppressWarnings("NullAway.Init") // Set by picocli.
+  @Spec
+  private CommandSpec spec;
+
+  @Parameters(paramLabel = "PATH", description = "Files or folders; the current folder by default.")
+  private List<Path> paths = List.of(Path.of("."));
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "text (the default), json, sarif or github.")
+  private Format format = Format.TEXT;
+
+  @Option(names = "--output", paramLabel = "FILE", description = "Writes the report to this file.")
+  private @Nullable Path output;
+
+  @Option(
+      names = "--fail-on",
+      paramLabel = "LEVEL",
+      description = "error (the default), warning, note or never.")
+  private FailOn failOn = FailOn.ERROR;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "FILE",
+      description = "The findings to accept; by default the project's " + Baseline.FILE_NAME + ".")
+  private @Nullable Path baseline;
+
+  @Option(
+      names = "--update-baseline",
+      description = "Accepts the current findings, and drops stale entries.")
+  private boolean updateBaseline;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "By default the project's " + Configuration.FILE_NAME + ".")
+  private @Nullable Path config;
+
+  private long lastProgress = System.nanoTime();
+
+  @Override
+  public Integer call() throws IOException {
+    PrintWriter err = spec.commandLine().getErr();
+    Results results = new Check(paths, config, baseline, updateBaseline).run(this::showProgress);
+    Path base = Path.of("").toRealPath();
+    String report =
+        switch (format) {
+          case TEXT -> new TextReport(base, output == null && Ansi.AUTO.enabled()).of(results);
+          case JSON -> JsonReport.of(results, base);
+          case SARIF -> SarifReport.of(results, base);
+          case GITHUB -> GithubReport.of(results, base);
+        };
+    if (output == null) {
+      spec.commandLine().getOut().print(report);
+      spec.commandLine().getOut().flush();
+    } else {
+      Files.createDirectories(Objects.requireNonNull(output.toAbsolutePath().getParent()));
+      Files.writeString(output, report);
+    }
+    Summary.troubles(results, base).forEach(err::println);
+    Summary.remarks(results).forEach(err::println);
+    if (!results.unchecked().isEmpty()) {
+      return Main.TROUBLE;
+    }
+    return results.diagnostics().stream().anyMatch(each -> failOn.includes(each.level()))
+        ? Main.FINDINGS
+        : Main.CLEAN;
+  }
+
+  private void showProgress(int read, int total) {
+    if (System.nanoTime() - lastProgress > QUIET_NANOS) {
+      lastProgress = System.nanoTime();
+      spec.commandLine()
+          .getErr()
+          .println(
+              read < total
+                  ? "Read " + read + " of " + total + " files..."
+                  : "Read " + total + " files; following the async functions...");
+    }
+  }
+}

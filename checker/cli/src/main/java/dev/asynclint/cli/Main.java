@@ -1,0 +1,106 @@
+package dev.asynclint.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.asynclint.Linter;
+import dev.asynclint.Rule;
+import dev.asynclint.cli.report.Printable;
+import dev.asynclint.cli.report.RulePages;
+import dev.asynclint.config.InvalidSettings;
+import dev.asynclint.config.Settings;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/** Reports go to standard output, and all else to standard error. */
+@Command(
+    name = "asynclint",
+    description = "Finds faults in Apache Flink's Async I/O functions.",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    subcommands = CheckCommand.class,
+    exitCodeListHeading = "Exit codes:%n",
+    exitCodeList = {
+      "0:clean at the chosen level",
+      "1:findings",
+      "2:wrong usage, or something could not be checked"
+    })
+public final class Main {
+  static final int CLEAN = 0;
+  static final int FINDINGS = 1;
+  static final int TROUBLE = 2;
+
+  @SuppressWarnings("NullAway.Init") // Set by picocli.
+  @Spec
+  private CommandSpec spec;
+
+  public static void main(String[] args) {
+    System.exit(
+        run(
+            new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+            new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
+            args));
+  }
+
+  static int run(PrintWriter out, PrintWriter err, String... args) {
+    CommandLine line =
+        new CommandLine(new Main())
+            .setOut(out)
+            .setErr(err)
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setExpandAtFiles(false);
+    line.getCommandSpec().version("asynclint " + RulePages.version());
+    line.getSubcommands()
+        .values()
+        .forEach(command -> command.getCommandSpec().version(line.getCommandSpec().version()));
+    line.setExecutionExceptionHandler(
+        (exception, command, parsed) -> {
+          boolean users = exception instanceof InvalidSettings || exception instanceof IOException;
+          err.println(
+              "asynclint: "
+                  + Printable.of(users ? Check.describe(exception) : Linter.reason(exception)));
+          return TROUBLE;
+        });
+    try {
+      return line.execute(args);
+    } catch (OutOfMemoryError e) {
+      // Left to the JVM, this would exit with 1, which means findings.
+      err.println("asynclint: out of memory; give Java a larger -Xmx, or check fewer paths");
+      return TROUBLE;
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  @Command(description = "Lists the rules.")
+  int rules() {
+    Rule.all()
+        .forEach(
+            rule ->
+                spec.commandLine()
+                    .getOut()
+                    .printf("%-26s%-9s%s%n", rule.name(), rule.level().spelling(), rule.summary()));
+    return CLEAN;
+  }
+
+  @Command(description = "Shows what a rule finds, why that hurts, and how to mend it.")
+  int explain(@Parameters(paramLabel = "RULE") String name) {
+    List<String> names = Rule.all().stream().map(Rule::name).toList();
+    String rule =
+        names.stream()
+            .filter(name::equalsIgnoreCase)
+            .findFirst()
+            .orElseThrow(() -> new InvalidSettings(Settings.unknown("rule", name, names)));
+    spec.commandLine().getOut().print(RulePages.of(rule));
+    return CLEAN;
+  }
+}

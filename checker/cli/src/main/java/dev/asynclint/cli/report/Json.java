@@ -1,0 +1,24 @@
+package dev.asynclint.cli.report;
+
+import com.google.gson.GsonBuilder;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Builds JSON whose keys keep their order. */
+final class Json {
+  private Json() {}
+
+  /** From keys and values in turn. */
+  static Map<String, Object> object(Object... keysAndValues) {
+    Map<String, Object> object = new LinkedHashMap<>();
+    for (int i = 0; i < keysAndValues.length; i += 2) {
+      object.put((String) keysAndValues[i], keysAndValues[i + 1]);
+    }
+    return object;
+  }
+
+  static String text(Object value) {
+    return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(value)
+        + "\n";
+  }
+}

@@ -1,0 +1,68 @@
+package dev.asynclint.cli.report;
+
+import static dev.asynclint.cli.report.Json.object;
+
+import dev.asynclint.scanner.Diagnostic;
+import dev.asynclint.scanner.Location;
+import java.nio.file.Path;
+
+/** The report for scripts. */
+public final class JsonReport {
+  private static final int VERSION = 1;
+
+  private JsonReport() {}
+
+  public static String of(Results results, Path base) {
+    return Json.text(
+        object(
+            "version", VERSION,
+            "findings", results.diagnostics().stream().map(each -> finding(each, base)).toList(),
+            "unchecked",
+                results.unchecked().stream()
+                    .map(
+                        each ->
+                            object(
+                                "file",
+                                Results.display(each.file(), base),
+                                "line",
+                                each.line(),
+                                "reason",
+                                each.reason()))
+                    .toList(),
+            "staleBaselineEntries", results.stale(),
+            "summary",
+                object(
+                    "files",
+                    results.files(),
+                    "functions",
+                    results.functions(),
+                    "inBaseline",
+                    results.accepted())));
+  }
+
+  private static Object finding(Diagnostic diagnostic, Path base) {
+    Location at = diagnostic.location();
+    return object(
+        "rule", diagnostic.rule(),
+        "level", diagnostic.level().spelling(),
+        "file", Results.display(at.file(), base),
+        "line", at.line(),
+        "column", at.column(),
+        "endColumn", at.endColumn(),
+        "member", diagnostic.member(),
+        "message", diagnostic.message(),
+        "explanation", diagnostic.explanation(),
+        "trace",
+            diagnostic.trace().stream()
+                .map(
+                    step ->
+                        object(
+                            "file",
+                            Results.display(step.location().file(), base),
+                            "line",
+                            step.location().line(),
+                            "text",
+                            step.text()))
+                .toList());
+  }
+}

@@ -1,0 +1,121 @@
+package dev.asynclint.maven;
+
+import dev.asynclint.cli.Check;
+import dev.asynclint.cli.FailOn;
+import dev.asynclint.cli.report.Printable;
+import dev.asynclint.cli.report.Results;
+import dev.asynclint.cli.report.Summary;
+import dev.asynclint.cli.report.TextReport;
+import dev.asynclint.config.InvalidSettings;
+import dev.asynclint.config.Settings;
+import dev.asynclint.scanner.Diagnostic;
+import dev.asynclint.scanner.Scanner;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+import org.apache.maven.plugin.AbstractMojo;
+import org.apache.maven.plugin.MojoExecutionException;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** Checks the module's main sources with the scanner, following helpers into the other modules. */
+@Mojo(name = "check", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
+@SuppressWarnings("NullAway.Init") // Maven sets the fields.
+public final class CheckMojo extends AbstractMojo {
+  /** Modules that are built in parallel share one baseline. */
+  private static final Object BASELINE_LOCK = new Object();
+
+  @Parameter(defaultValue = "${project.compileSourceRoots}", readonly = true)
+  private List<String> sourceRoots;
+
+  @Parameter(defaultValue = "${project.build.directory}", readonly = true)
+  private File buildDirectory;
+
+  /** The lowest level that fails the build: error, warning, note or never. */
+  @Parameter(property = "asynclint.failOn", defaultValue = "error")
+  private String failOn;
+
+  /** By default the asynclint.toml beside the top pom.xml. */
+  @Parameter(property = "asynclint.config")
+  private @Nullable File config;
+
+  /** By default the asynclint-baseline.json beside the top pom.xml. */
+  @Parameter(property = "asynclint.baseline")
+  private @Nullable File baseline;
+
+  /** Accepts the current findings. */
+  @Parameter(property = "asynclint.updateBaseline")
+  private boolean updateBaseline;
+
+  @Parameter(property = "asynclint.skip")
+  private boolean skip;
+
+  @Override
+  public void execute() throws MojoExecutionException, MojoFailureException {
+    List<Path> roots =
+        sourceRoots.stream()
+            .map(Path::of)
+            .filter(root -> !root.startsWith(buildDirectory.toPath()) && Scanner.holdsJava(root))
+            .toList();
+    if (skip || roots.isEmpty()) {
+      getLog().info(skip ? "Skipped." : "No Java sources to check.");
+      return;
+    }
+    try {
+      FailOn threshold = threshold();
+      report(check(roots), threshold);
+    } catch (InvalidSettings | IOException e) {
+      throw new MojoExecutionException(Printable.of(Check.describe(e)), e);
+    }
+  }
+
+  private Results check(List<Path> roots) throws IOException {
+    Check check =
+        new Check(
+            roots,
+            config == null ? null : config.toPath(),
+            baseline == null ? null : baseline.toPath(),
+            updateBaseline);
+    synchronized (updateBaseline ? BASELINE_LOCK : check) {
+      return check.run((read, total) -> {});
+    }
+  }
+
+  private void report(Results results, FailOn threshold) throws IOException, MojoFailureException {
+    Path base = Path.of("").toRealPath();
+    TextReport text = new TextReport(base, false);
+    for (Diagnostic each : results.diagnostics()) {
+      Consumer<String> log = threshold.includes(each.level()) ? getLog()::error : getLog()::warn;
+      log.accept(text.of(each));
+    }
+    Summary.troubles(results, base).forEach(getLog()::error);
+    Summary.remarks(results).forEach(getLog()::info);
+    long failing =
+        results.diagnostics().stream().filter(each -> threshold.includes(each.level())).count();
+    if (failing > 0 || !results.unchecked().isEmpty()) {
+      throw new MojoFailureException(
+          failing > 0
+              ? "asynclint has "
+                  + failing
+                  + (failing == 1 ? " finding" : " findings")
+                  + "; see above"
+              : "asynclint could not check everything; see above");
+    }
+  }
+
+  private FailOn threshold() {
+    List<String> names =
+        Arrays.stream(FailOn.values()).map(level -> level.name().toLowerCase(Locale.ROOT)).toList();
+    if (!names.contains(failOn.toLowerCase(Locale.ROOT))) {
+      throw new InvalidSettings("failOn: " + Settings.unknown("level", failOn, names));
+    }
+    return FailOn.valueOf(failOn.toUpperCase(Locale.ROOT));
+  }
+}

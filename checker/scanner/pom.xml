@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.asynclint</groupId>
+    <artifactId>asynclint-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+
+  <artifactId>asynclint-scanner</artifactId>
+  <description>Source files to the model, with no build and no class path.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.asynclint</groupId>
+      <artifactId>asynclint-rules</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.javaparser</groupId>
+      <artifactId>javaparser-core</artifactId>
+      <version>3.28.2</version>
+    </dependency>
+  </dependencies>
+</project>

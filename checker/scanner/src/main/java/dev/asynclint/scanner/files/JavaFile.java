@@ -1,0 +1,177 @@
+package dev.asynclint.scanner.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.javaparser.JavaParser;
+import com.github.javaparser.ParseException;
+import com.github.javaparser.ParseResult;
+import com.github.javaparser.ParserConfiguration;
+import com.github.javaparser.Position;
+import com.github.javaparser.Problem;
+import com.github.javaparser.TokenRange;
+import com.github.javaparser.ast.CompilationUnit;
+import com.github.javaparser.ast.Node;
+import dev.asynclint.model.SourceFile;
+import dev.asynclint.model.Span;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file on disk, which is parsed when first needed. */
+public final class JavaFile implements SourceFile {
+  private static final long MAX_BYTES = 8L << 20;
+
+  /** Why a file cannot be read; the line is 0 where none is to blame. */
+  public record Unreadable(int line, String reason) {}
+
+  private final Path path;
+  private final boolean isTest;
+  private @Nullable String text;
+  private int @Nullable [] lineStarts;
+  private @Nullable CompilationUnit unit;
+  private @Nullable Unreadable unreadable;
+
+  JavaFile(Path path, Path root) {
+    this.path = path;
+    this.isTest =
+        ("/" + root.relativize(path))
+            .replace('\\', '/')
+            .matches(".*/src/(test|it|\\w+Test|testFixtures)/.*");
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  public boolean isTest() {
+    return isTest;
+  }
+
+  @Override
+  public String name() {
+    return String.valueOf(path.getFileName());
+  }
+
+  @Override
+  public String text() {
+    if (text == null) {
+      text = read();
+    }
+    return text;
+  }
+
+  /** The text, without keeping it. Bytes that are not UTF-8, as in a GBK comment, are replaced. */
+  String read() {
+    try {
+      if (Files.size(path) > MAX_BYTES) {
+        unreadable = new Unreadable(0, "it is larger than " + (MAX_BYTES >> 20) + " MB");
+        return "";
+      }
+      String content = new String(Files.readAllBytes(path), UTF_8);
+      if (content.startsWith("\uFFFD\uFFFD") && content.indexOf('\0') >= 0) {
+        unreadable = new Unreadable(1, "it is UTF-16; save it as UTF-8");
+        return "";
+      }
+      return content.startsWith("\uFEFF") ? content.substring(1) : content;
+    } catch (IOException e) {
+      unreadable = new Unreadable(0, "it cannot be read (" + e.getClass().getSimpleName() + ")");
+      return "";
+    }
+  }
+
+  public @Nullable Unreadable unreadable() {
+    return unreadable;
+  }
+
+  /** Null if the file does not parse: half a tree would lack statements, and mislead. */
+  public @Nullable CompilationUnit unit() {
+    String content = text();
+    if (unit == null && unreadable == null) {
+      ParserConfiguration configuration =
+          new ParserConfiguration()
+              .setLanguageLevel(ParserConfiguration.LanguageLevel.JAVA_25)
+              .setAttributeComments(false);
+      // Whether the code is legal Java is the compiler's business, and checking it is slow.
+      configuration.getProcessors().clear();
+      try {
+        ParseResult<CompilationUnit> result = new JavaParser(configuration).parse(content);
+        if (result.isSuccessful()) {
+          unit = result.getResult().orElseThrow();
+        } else {
+          unreadable = describe(result.getProblem(0));
+        }
+      } catch (StackOverflowError e) {
+        unreadable = new Unreadable(0, "its code is nested too deeply");
+      }
+    }
+    return unit;
+  }
+
+  /** The node's text, focused on the start of another. */
+  public Span span(Node node, Node focus) {
+    return span(node, focus.getBegin().orElseThrow());
+  }
+
+  public Span span(Node node, Position focus) {
+    return new Span(
+        this,
+        offset(node.getBegin().orElseThrow()),
+        offset(node.getEnd().orElseThrow()) + 1,
+        offset(focus),
+        focus.line);
+  }
+
+  public int offset(Position position) {
+    return lineStarts()[position.line - 1] + position.column - 1;
+  }
+
+  /** The line and column, from 1, in UTF-16 units. */
+  public Position position(int offset) {
+    int found = Arrays.binarySearch(lineStarts(), offset);
+    int line = found >= 0 ? found : -found - 2;
+    return new Position(line + 1, offset - lineStarts()[line] + 1);
+  }
+
+  public String line(int number) {
+    return text().substring(lineStarts()[number - 1]).lines().findFirst().orElse("");
+  }
+
+  private int[] lineStarts() {
+    if (lineStarts == null) {
+      lineStarts =
+          IntStream.concat(
+                  IntStream.of(0),
+                  Pattern.compile("\r\n?|\n").matcher(text()).results().mapToInt(end -> end.end()))
+              .toArray();
+    }
+    return lineStarts;
+  }
+
+  private static Unreadable describe(Problem problem) {
+    String message = problem.getMessage();
+    Matcher lexical = Pattern.compile("at line (\\d+)").matcher(message);
+    int line =
+        problem.getCause().orElse(null) instanceof ParseException cause
+                && cause.currentToken != null
+                && cause.currentToken.next != null
+            ? cause.currentToken.next.beginLine
+            : lexical.find()
+                ? Integer.parseInt(lexical.group(1))
+                : problem
+                    .getLocation()
+                    .flatMap(TokenRange::toRange)
+                    .map(range -> range.begin.line)
+                    .orElse(0);
+    return new Unreadable(
+        line,
+        "it does not parse: "
+            + message
+                .replaceFirst("^Parse error\\. ", "")
+                .replaceFirst("(?s)(, expected one of|\\s+after :).*", ""));
+  }
+}

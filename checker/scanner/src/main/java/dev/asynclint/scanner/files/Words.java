@@ -1,0 +1,87 @@
+package dev.asynclint.scanner.files;
+
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * What one pass over a file's text shows, outside comments and literals. It is many times faster
+ * than parsing, and tells which files are worth that.
+ *
+ * @param mentioned the capitalized words
+ * @param declared the names of the types that it declares
+ * @param inherited the words in its extends and implements clauses
+ * @param balanced whether its brackets match; if not, it cannot parse
+ */
+record Words(
+    String packageName,
+    Set<String> mentioned,
+    Set<String> declared,
+    Set<String> inherited,
+    boolean balanced) {
+  private static final Set<String> DECLARES = Set.of("class", "interface", "enum", "record");
+
+  static Words of(String text) {
+    StringBuilder packageName = new StringBuilder();
+    Set<String> mentioned = new HashSet<>();
+    Set<String> declared = new HashSet<>();
+    Set<String> inherited = new HashSet<>();
+    String previous = "";
+    boolean inPackage = false;
+    boolean inClause = false;
+    int depth = 0;
+    for (int at = 0; at < text.length(); ) {
+      char c = text.charAt(at);
+      if (Character.isJavaIdentifierStart(c)) {
+        int start = at;
+        while (at < text.length() && Character.isJavaIdentifierPart(text.charAt(at))) {
+          at++;
+        }
+        String word = text.substring(start, at);
+        if (inPackage) {
+          packageName.append(packageName.length() == 0 ? "" : ".").append(word);
+        } else if (DECLARES.contains(previous)) {
+          declared.add(word);
+        } else if (inClause) {
+          inherited.add(word);
+        }
+        if (Character.isUpperCase(c)) {
+          mentioned.add(word);
+        }
+        inPackage |= word.equals("package");
+        inClause |= word.equals("extends") || word.equals("implements");
+        previous = word;
+      } else {
+        depth += c == '{' || c == '(' ? 1 : c == '}' || c == ')' ? -1 : 0;
+        inPackage &= c != ';';
+        inClause &= c != '{' && c != ';';
+        previous = Character.isWhitespace(c) || c == '/' ? previous : "";
+        at = skip(text, at);
+      }
+    }
+    return new Words(packageName.toString(), mentioned, declared, inherited, depth == 0);
+  }
+
+  /** The position after the comment, literal or single character that starts here. */
+  private static int skip(String text, int at) {
+    char c = text.charAt(at);
+    if (c == '/' && text.startsWith("/*", at)) {
+      int end = text.indexOf("*/", at + 2);
+      return end < 0 ? text.length() : end + 2;
+    }
+    boolean comment = c == '/' && text.startsWith("//", at);
+    if (!comment && c != '"' && c != '\'') {
+      return at + 1;
+    }
+    String closer = text.startsWith("\"\"\"", at) ? "\"\"\"" : String.valueOf(c);
+    for (int i = at + closer.length(); i < text.length(); i++) {
+      char next = text.charAt(i);
+      if ((next == '\n' || next == '\r') && closer.length() == 1) {
+        return i;
+      } else if (!comment && text.startsWith(closer, i)) {
+        return i + closer.length();
+      }
+      i += !comment && next == '\\' ? 1 : 0;
+    }
+    return text.length();
+  }
+}

@@ -1,0 +1,249 @@
+package dev.asynclint.scanner.source;
+
+import com.github.javaparser.ast.expr.EnclosedExpr;
+import com.github.javaparser.ast.expr.Expression;
+import com.github.javaparser.ast.expr.LambdaExpr;
+import com.github.javaparser.ast.expr.MethodCallExpr;
+import com.github.javaparser.ast.expr.MethodReferenceExpr;
+import com.github.javaparser.ast.expr.ObjectCreationExpr;
+import com.github.javaparser.ast.expr.SuperExpr;
+import com.github.javaparser.ast.stmt.ExplicitConstructorInvocationStmt;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Span;
+import dev.asynclint.scanner.types.Callable;
+import dev.asynclint.scanner.types.KnownType;
+import dev.asynclint.scanner.types.Libraries;
+import dev.asynclint.scanner.types.Overloads;
+import dev.asynclint.scanner.types.Ref;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Resolves and types calls. A method that no declaration shows is made up from its use. */
+final class CallTranslator {
+  /** An argument: translated, or a closure that waits for its method to be chosen. */
+  record Given(@Nullable Typed value, @Nullable Expression closure) {
+    Overloads.Argument shape() {
+      return new Overloads.Argument(
+          value == null ? null : value.type(),
+          closure instanceof LambdaExpr lambda ? lambda.getParameters().size() : -1);
+    }
+  }
+
+  private final MemberTranslator member;
+  private final Libraries libraries;
+
+  CallTranslator(MemberTranslator member) {
+    this.member = member;
+    this.libraries = member.libraries;
+  }
+
+  Typed call(MethodCallExpr call, Ref expected) {
+    String name = call.getNameAsString();
+    Span span = member.span(call, call.getName());
+    Expression scope = call.getScope().orElse(null);
+    if (scope == null) {
+      return unqualified(name, given(call.getArguments()), span, expected);
+    }
+    KnownType owner = member.names.asType(scope);
+    if (owner != null) {
+      return invoke(
+          Call.Dispatch.DIRECT,
+          null,
+          Ref.to(owner),
+          name,
+          given(call.getArguments()),
+          span,
+          expected);
+    }
+    Ref suggested = Guesses.receiverOf(name, member.scope);
+    Typed receiver = member.expressions.translate(scope, suggested);
+    Ref type = Guesses.refine(receiver.type(), suggested, name);
+    Call.Dispatch dispatch =
+        scope instanceof SuperExpr ? Call.Dispatch.DIRECT : Call.Dispatch.VIRTUAL;
+    return invoke(
+        dispatch, receiver.expr(), type, name, given(call.getArguments()), span, expected);
+  }
+
+  Typed invoke(Typed receiver, String name, List<Given> arguments, Span span) {
+    return invoke(
+        Call.Dispatch.VIRTUAL,
+        receiver.expr(),
+        receiver.type(),
+        name,
+        arguments,
+        span,
+        libraries.unknown());
+  }
+
+  Typed creation(ObjectCreationExpr creation, Ref expected) {
+    Ref written = member.scope.resolve(creation.getType(), creation);
+    if (written.arguments().isEmpty() && !written.type().typeParameters().isEmpty()) {
+      written = diamond(written.type(), expected);
+    }
+    Span span = member.span(creation, creation);
+    List<Given> arguments = given(creation.getArguments());
+    if (creation.getAnonymousClassBody().isEmpty()) {
+      return construct(written, arguments, span);
+    }
+    SourceType anonymous = member.scope.typeOf(creation);
+    anonymous.capture(member.locals);
+    Call parent = (Call) construct(written, arguments, span).expr();
+    Method constructor = AnonymousConstructors.of(anonymous, parent);
+    return new Typed(
+        new Call(Call.Dispatch.NEW, null, anonymous, constructor, parent.arguments(), span),
+        Ref.to(anonymous));
+  }
+
+  Typed construct(Ref type, List<Given> arguments, Span span) {
+    return new Typed(
+        invoke(Call.Dispatch.NEW, null, type, Method.CONSTRUCTOR, arguments, span, type).expr(),
+        type);
+  }
+
+  Expr chained(ExplicitConstructorInvocationStmt call) {
+    Ref type = call.isThis() ? Ref.to(member.owner) : member.owner.superRefs().get(0);
+    return invoke(
+            Call.Dispatch.DIRECT,
+            new Expr.This(member.owner),
+            type,
+            Method.CONSTRUCTOR,
+            given(call.getArguments()),
+            member.span(call, call),
+            libraries.unknown())
+        .expr();
+  }
+
+  Typed invoke(
+      Call.Dispatch dispatch,
+      @Nullable Expr receiver,
+      Ref owner,
+      String name,
+      List<Given> arguments,
+      Span span,
+      Ref expected) {
+    List<Overloads.Argument> shapes = arguments.stream().map(Given::shape).toList();
+    Callable chosen = Overloads.choose(candidates(owner.type(), name), owner.type(), shapes);
+    Callable callable =
+        chosen != null ? chosen : Guesses.method(owner, name, shapes, expected, libraries);
+    Callable.Shape shape = callable.shape();
+
+    Ref declaring = owner.as(callable.owner());
+    Map<String, Ref> bindings = declaring == null ? new HashMap<>() : declaring.bindings();
+    shape.typeParameters().forEach(bindings::remove);
+    for (int i = 0; i < arguments.size(); i++) {
+      Typed value = arguments.get(i).value();
+      if (value != null) {
+        Overloads.parameter(shape, shapes, i).infer(value.type(), shape.typeParameters(), bindings);
+      }
+    }
+    List<Expr> translated = new ArrayList<>();
+    for (int i = 0; i < arguments.size(); i++) {
+      Given argument = arguments.get(i);
+      translated.add(
+          argument.value() != null
+              ? argument.value().expr()
+              : closure(
+                  Objects.requireNonNull(argument.closure()),
+                  Overloads.parameter(shape, shapes, i),
+                  shape,
+                  bindings));
+    }
+    shape.returns().infer(expected, shape.typeParameters(), bindings);
+    Stream.concat(shape.typeParameters().stream(), callable.owner().typeParameters().stream())
+        .filter(
+            variable ->
+                callable.owner() != member.owner
+                    && !(shape.returns().variable() != null
+                        && !shape.returns().is("java.lang.Object")))
+        .forEach(variable -> bindings.putIfAbsent(variable, libraries.unknown()));
+
+    boolean isStatic = callable.method().is(Method.Trait.STATIC);
+    Call call =
+        new Call(
+            isStatic ? Call.Dispatch.DIRECT : dispatch,
+            isStatic ? null : receiver,
+            owner.type(),
+            callable.method(),
+            translated,
+            span);
+    return new Typed(call, shape.returns().substitute(bindings));
+  }
+
+  private Expr closure(
+      Expression closure, Ref parameter, Callable.Shape shape, Map<String, Ref> bindings) {
+    Ref target = parameter.substitute(bindings);
+    ClosureTranslator.Translated translated = member.closures.translate(closure, target);
+    translated.declaredResult().infer(translated.result(), shape.typeParameters(), bindings);
+    return translated.closure().expr();
+  }
+
+  private Typed unqualified(String name, List<Given> arguments, Span span, Ref expected) {
+    KnownType enclosing =
+        member
+            .locals
+            .classes()
+            .filter(type -> !type.inherited(name).isEmpty())
+            .findFirst()
+            .orElse(null);
+    if (enclosing == null) {
+      List<KnownType> imported = member.scope.staticImports(name);
+      KnownType owner =
+          imported.stream()
+              .filter(type -> !type.inherited(name).isEmpty())
+              .findFirst()
+              .orElse(imported.size() == 1 ? imported.get(0) : null);
+      if (owner != null) {
+        return invoke(Call.Dispatch.DIRECT, null, Ref.to(owner), name, arguments, span, expected);
+      }
+    }
+    KnownType self = enclosing != null ? enclosing : member.owner;
+    return invoke(
+        Call.Dispatch.VIRTUAL, new Expr.This(self), Ref.to(self), name, arguments, span, expected);
+  }
+
+  private static List<Callable> candidates(KnownType owner, String name) {
+    return name.equals(Method.CONSTRUCTOR)
+        ? owner.callables().stream().filter(each -> each.method().isConstructor()).toList()
+        : owner.inherited(name);
+  }
+
+  private Ref diamond(KnownType type, Ref expected) {
+    List<String> variables = type.typeParameters();
+    Ref generic =
+        new Ref(
+            type,
+            variables.stream()
+                .map(name -> new Ref(libraries.object().type(), List.of(), name))
+                .toList(),
+            null);
+    Ref asExpected = generic.as(expected.type());
+    Map<String, Ref> bindings = new HashMap<>();
+    if (asExpected != null) {
+      asExpected.infer(expected, variables, bindings);
+    }
+    variables.forEach(name -> bindings.putIfAbsent(name, libraries.unknown()));
+    return generic.substitute(bindings);
+  }
+
+  private List<Given> given(List<Expression> arguments) {
+    List<Given> given = new ArrayList<>();
+    for (Expression argument : arguments) {
+      Expression bare = argument;
+      while (bare instanceof EnclosedExpr enclosed) {
+        bare = enclosed.getInner();
+      }
+      given.add(
+          bare instanceof LambdaExpr || bare instanceof MethodReferenceExpr
+              ? new Given(null, bare)
+              : new Given(member.expressions.translate(bare), null));
+    }
+    return given;
+  }
+}

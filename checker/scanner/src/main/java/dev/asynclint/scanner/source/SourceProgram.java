@@ -1,0 +1,208 @@
+package dev.asynclint.scanner.source;
+
+import com.github.javaparser.ast.CompilationUnit;
+import com.github.javaparser.ast.Node;
+import com.github.javaparser.ast.expr.LambdaExpr;
+import com.github.javaparser.ast.expr.MethodCallExpr;
+import com.github.javaparser.ast.expr.MethodReferenceExpr;
+import dev.asynclint.catalogue.Catalogue;
+import dev.asynclint.model.Closure;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Program;
+import dev.asynclint.model.SourceFile;
+import dev.asynclint.model.Type;
+import dev.asynclint.scanner.files.JavaFile;
+import dev.asynclint.scanner.files.SourceTree;
+import dev.asynclint.scanner.types.KnownType;
+import dev.asynclint.scanner.types.Libraries;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A tree of source files. A file is parsed only when a name or a search leads to it. */
+public final class SourceProgram implements Program {
+  private final SourceTree tree;
+  private final Catalogue catalogue;
+  private final Predicate<JavaFile> checked;
+  private final Libraries libraries = new Libraries();
+  private final Map<JavaFile, FileScope> scopes = new HashMap<>();
+  private final Map<String, List<Type>> subtypes = new HashMap<>();
+  private final Map<String, List<Closure>> closures = new HashMap<>();
+  private final Set<JavaFile> needed = new HashSet<>();
+
+  public SourceProgram(SourceTree tree, Catalogue catalogue, Predicate<JavaFile> checked) {
+    this.tree = tree;
+    this.catalogue = catalogue;
+    this.checked = checked;
+  }
+
+  /** Whether some name led to the file. */
+  public boolean needed(JavaFile file) {
+    return needed.contains(file);
+  }
+
+  @Override
+  public boolean checks(SourceFile file) {
+    return checked.test((JavaFile) file);
+  }
+
+  @Override
+  public Set<String> sourcePackages() {
+    return tree.packages();
+  }
+
+  @Override
+  public List<Type> subtypesOf(String typeName) {
+    List<Type> found = subtypes.get(typeName);
+    if (found == null) {
+      found = findSubtypes(typeName);
+      subtypes.put(typeName, found);
+    }
+    return found;
+  }
+
+  @Override
+  public List<Closure> closuresOf(String typeName) {
+    List<Closure> found = closures.get(typeName);
+    if (found == null) {
+      Set<JavaFile> files = new LinkedHashSet<>(tree.mentioning(simpleName(typeName)));
+      subtypesOf(typeName).stream()
+          .filter(Type::isAbstract)
+          .forEach(type -> files.addAll(tree.mentioning(type.simpleName())));
+      if (libraries.find(typeName) != null) {
+        files.addAll(tree.mentioning("AsyncDataStream"));
+      }
+      found =
+          methodsIn(
+                  files.stream().filter(file -> visible(file, typeName)),
+                  node -> node instanceof LambdaExpr || node instanceof MethodReferenceExpr)
+              .flatMap(method -> Stream.ofNullable(method.body()))
+              .flatMap(body -> body.block().descendantsAndClosures().stream())
+              .flatMap(
+                  node ->
+                      node instanceof Closure closure && closure.type().isA(typeName)
+                          ? Stream.of(closure)
+                          : Stream.empty())
+              .toList();
+      closures.put(typeName, found);
+    }
+    return found;
+  }
+
+  /** A test wires a function with fakes, which say nothing about the job. */
+  @Override
+  public List<Method> callersOf(String typeName) {
+    return methodsIn(
+            tree.mentioning(simpleName(typeName)).stream().filter(file -> !file.isTest()),
+            node ->
+                node instanceof MethodCallExpr call
+                    && call.getScope()
+                        .map(
+                            scope ->
+                                !(scope instanceof MethodCallExpr)
+                                    && scope
+                                        .getTokenRange()
+                                        .orElseThrow()
+                                        .getEnd()
+                                        .getText()
+                                        .equals(simpleName(typeName)))
+                        .orElse(true))
+        .toList();
+  }
+
+  Libraries libraries() {
+    return libraries;
+  }
+
+  /** The top-level type of the package, from the sources if they have it. */
+  @Nullable KnownType find(String packageName, String simpleName, JavaFile from) {
+    for (JavaFile file : tree.declaring(packageName, simpleName, from)) {
+      needed.add(file);
+      KnownType type = file.isTest() && !from.isTest() ? null : scope(file).topLevel(simpleName);
+      if (type != null) {
+        return type;
+      }
+    }
+    String name = packageName.isEmpty() ? simpleName : packageName + "." + simpleName;
+    return catalogue.names(name) ? libraries.named(name) : libraries.find(name);
+  }
+
+  private FileScope scope(JavaFile file) {
+    return scopes.computeIfAbsent(file, unused -> new FileScope(file, this));
+  }
+
+  private List<Type> findSubtypes(String typeName) {
+    Set<Type> found = new LinkedHashSet<>();
+    Set<String> searched =
+        new LinkedHashSet<>(
+            libraries.subtypeNames(typeName).stream().map(SourceProgram::simpleName).toList());
+    if (typeName.equals(SourceType.ASYNC_FUNCTION)) {
+      // A function whose base class is in a jar shows itself only by its parameter.
+      tree.mentioning("ResultFuture")
+          .forEach(
+              file ->
+                  scope(file).types().stream()
+                      .filter(type -> type.isA(typeName))
+                      .forEach(found::add));
+      found.forEach(type -> searched.add(type.simpleName()));
+    }
+    for (Deque<String> pending = new ArrayDeque<>(searched); !pending.isEmpty(); ) {
+      String name = pending.remove();
+      Pattern anonymous =
+          Pattern.compile("\\bnew\\s+(?:[\\w.]+\\.)?" + Pattern.quote(name) + "\\b[^;]*\\{");
+      Set<JavaFile> files = new LinkedHashSet<>(tree.inheriting(name));
+      tree.mentioning(name).stream()
+          .filter(file -> anonymous.matcher(file.text()).find())
+          .forEach(files::add);
+      for (JavaFile file : files) {
+        for (SourceType type :
+            visible(file, typeName) ? scope(file).types() : List.<SourceType>of()) {
+          if (type.isA(typeName)
+              && found.add(type)
+              && !type.isAnonymous()
+              && searched.add(type.simpleName())) {
+            pending.add(type.simpleName());
+          }
+        }
+      }
+    }
+    return List.copyOf(found);
+  }
+
+  /** A test's fake does not implement an interface as far as the job is concerned. */
+  private boolean visible(JavaFile file, String typeName) {
+    int dot = typeName.lastIndexOf('.');
+    return !file.isTest()
+        || tree
+            .declaring(typeName.substring(0, Math.max(dot, 0)), simpleName(typeName), file)
+            .stream()
+            .allMatch(JavaFile::isTest);
+  }
+
+  private Stream<Method> methodsIn(Stream<JavaFile> files, Predicate<Node> wanted) {
+    List<Method> methods = new ArrayList<>();
+    for (JavaFile file : files.toList()) {
+      CompilationUnit unit = file.unit();
+      for (Node node : unit == null ? List.<Node>of() : unit.findAll(Node.class, wanted)) {
+        Stream.ofNullable(scope(file).methodAround(node)).forEach(methods::add);
+      }
+    }
+    return methods.stream().distinct();
+  }
+
+  private static String simpleName(String binaryName) {
+    return binaryName
+        .substring(Math.max(binaryName.lastIndexOf('.'), binaryName.lastIndexOf('$')) + 1)
+        .replaceFirst("^\\d+", "");
+  }
+}

@@ -1,0 +1,105 @@
+package dev.asynclint.scanner.types;
+
+import dev.asynclint.catalogue.Catalogue;
+import dev.asynclint.model.Field;
+import dev.asynclint.model.Type;
+import java.lang.reflect.Modifier;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The types outside the sources: the JDK's, those that are outlined, and those that are only named.
+ */
+public final class Libraries {
+  /** The name of a type of which nothing is known. */
+  public static final String UNKNOWN = "?";
+
+  public static final String NULL = "null";
+
+  private static final Set<String> PRIMITIVES =
+      Set.of("boolean", "byte", "char", "short", "int", "long", "float", "double", "void", NULL);
+
+  private final Map<String, Optional<KnownType>> known = new HashMap<>();
+  private final Map<String, KnownType> unresolved = new HashMap<>();
+  private final Map<String, Field> unknownFields = new HashMap<>();
+  private final Map<KnownType, KnownType> arrays = new HashMap<>();
+
+  public static boolean isPrimitive(Type type) {
+    return PRIMITIVES.contains(type.name());
+  }
+
+  /** The type with this binary name, if the JDK or an outline has it. */
+  public @Nullable KnownType find(String binaryName) {
+    return known
+        .computeIfAbsent(Catalogue.unshaded(binaryName), name -> Optional.ofNullable(load(name)))
+        .orElse(null);
+  }
+
+  /** As {@link #find}, or else a type that has only its name. */
+  public KnownType named(String binaryName) {
+    KnownType type = find(binaryName);
+    return type != null
+        ? type
+        : unresolved.computeIfAbsent(
+            Catalogue.unshaded(binaryName), name -> new LibraryType(name, null, this));
+  }
+
+  public Ref ref(String binaryName) {
+    return Ref.to(named(binaryName));
+  }
+
+  public Ref unknown() {
+    return ref(UNKNOWN);
+  }
+
+  public Ref object() {
+    return ref("java.lang.Object");
+  }
+
+  /** One field for each name, so that two uses of it are seen to be the same. */
+  public Field unknownField(KnownType owner, String name) {
+    return unknownFields.computeIfAbsent(
+        owner.name() + "#" + name, unused -> new Field(owner, name, unknown().type(), false));
+  }
+
+  /** The name itself, and those of the outlined types that inherit from it. */
+  public List<String> subtypeNames(String typeName) {
+    Stream<String> outlined =
+        find(typeName) == null
+            ? Stream.of()
+            : Outline.bundledNames().stream().filter(name -> named(name).isA(typeName));
+    return Stream.concat(Stream.of(typeName), outlined).toList();
+  }
+
+  public Ref arrayOf(Ref component) {
+    KnownType array =
+        arrays.computeIfAbsent(
+            component.type(), type -> new LibraryType(type.name() + "[]", Outline.EMPTY, this));
+    return new Ref(array, List.of(component), null);
+  }
+
+  private @Nullable KnownType load(String name) {
+    Outline outline =
+        PRIMITIVES.contains(name)
+            ? Outline.EMPTY
+            : name.matches("javax?\\..*") ? ofJdkClass(name) : Outline.bundled(name);
+    return outline == null ? null : new LibraryType(name, outline, this);
+  }
+
+  /** Reads the running JDK's own declarations; no class is initialized. */
+  private static @Nullable Outline ofJdkClass(String name) {
+    try {
+      Class<?> type = Class.forName(name, false, ClassLoader.getPlatformClassLoader());
+      return Modifier.isPublic(type.getModifiers()) || !type.isMemberClass()
+          ? JdkOutlines.of(type)
+          : null;
+    } catch (ClassNotFoundException e) {
+      return null;
+    }
+  }
+}

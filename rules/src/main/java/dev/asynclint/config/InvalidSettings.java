@@ -1,0 +1,8 @@
+package dev.asynclint.config;
+
+/** A mistake in a file that the user wrote. The message names the file and the line. */
+public final class InvalidSettings extends RuntimeException {
+  public InvalidSettings(String message) {
+    super(message);
+  }
+}
