@@ -173,7 +173,7 @@ public final class AsyncOperator<IN, OUT> implements AutoCloseable {
         retryStrategy == null ? null : Retries.of(started, retryStrategy, settings.timeoutMillis());
     try {
       function.open(snapshot == null ? null : snapshot.functionState());
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       throw started.mailbox.fail("open threw", e);
     }
     for (Element<IN> element : snapshot == null ? List.<Element<IN>>of() : snapshot.pending()) {
@@ -238,7 +238,7 @@ public final class AsyncOperator<IN, OUT> implements AutoCloseable {
       while (more) {
         more = running.mailbox.runNext();
       }
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       throw failed(running, e);
     }
   }
@@ -257,12 +257,12 @@ public final class AsyncOperator<IN, OUT> implements AutoCloseable {
   private static void guarded(Task<?, ?> running, Mailbox.Action action) {
     try {
       action.run();
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       throw failed(running, e);
     }
   }
 
-  private static RuntimeException failed(Task<?, ?> running, Exception cause) {
+  private static RuntimeException failed(Task<?, ?> running, Throwable cause) {
     if (cause instanceof StalledException stalled) {
       return stalled;
     } else if (cause instanceof InterruptedException) {

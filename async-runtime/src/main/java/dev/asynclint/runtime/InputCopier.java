@@ -29,8 +29,20 @@ final class InputCopier<T> {
 
   @SuppressWarnings("unchecked") // The type is the value's own, or the one declared for it.
   T copy(T value) {
-    TypeInformation<?> type = declared != null ? declared : TypeExtractor.getForObject(value);
+    TypeInformation<?> type = declared != null ? declared : typeOf(value);
     return ((TypeSerializer<T>) serializers.computeIfAbsent(type, InputCopier::serializerOf))
         .copy(value);
+  }
+
+  private static TypeInformation<?> typeOf(Object value) {
+    try {
+      return TypeExtractor.getForObject(value);
+    } catch (org.apache.flink.api.common.functions.InvalidTypesException e) {
+      throw new IllegalArgumentException(
+          "Flink cannot tell the type of the input "
+              + value
+              + "; declare it with OperatorSettings.withInputType",
+          e);
+    }
   }
 }

@@ -55,7 +55,7 @@ final class Request<IN, OUT> extends Slot<IN, OUT> implements ResultFuture<OUT>,
     task.note(Event.Kind.INVOKED, number);
     try {
       task.function.asyncInvoke(input, result);
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       task.mailbox.fail("asyncInvoke threw for record " + number, e);
     }
     task.note(Event.Kind.RETURNED, number);
@@ -72,7 +72,7 @@ final class Request<IN, OUT> extends Slot<IN, OUT> implements ResultFuture<OUT>,
     task.note(Event.Kind.TIMED_OUT, number);
     try {
       task.function.timeout(input, result);
-    } catch (Exception e) {
+    } catch (Exception | Error e) {
       task.mailbox.fail("timeout threw for record " + number, e);
     }
     task.note(Event.Kind.RETURNED, number);

@@ -105,7 +105,7 @@ final class Retries<IN, OUT> {
     private void judgeSupplied(CollectionSupplier<OUT> supplier) {
       try {
         judge(supplier.get(), null);
-      } catch (Exception e) {
+      } catch (Exception | Error e) {
         judge(null, e);
       }
     }

@@ -2,14 +2,14 @@ package dev.asynclint.runtime.testkit;
 
 import dev.asynclint.runtime.OperatorSettings;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.streaming.api.functions.async.AsyncFunction;
 
 /**
@@ -50,6 +50,7 @@ public final class AsyncTestKit<IN, OUT> {
 
   /** The backends that the function calls. With none, there is one run in each mode. */
   public AsyncTestKit<IN, OUT> against(Backend<?, ?>... called) {
+    check(Arrays.stream(called).allMatch(Objects::nonNull), "A backend is null");
     return changed(copy -> copy.backends = List.of(called));
   }
 
@@ -75,45 +76,30 @@ public final class AsyncTestKit<IN, OUT> {
 
   /** Problems that {@link #verify} is to accept. */
   public AsyncTestKit<IN, OUT> allowing(Problem.Kind... kinds) {
-    return changed(copy -> copy.allowed = Set.copyOf(List.of(kinds)));
+    return changed(
+        copy ->
+            copy.allowed =
+                Stream.concat(allowed.stream(), Stream.of(kinds)).collect(Collectors.toSet()));
   }
 
   /**
-   * Runs every scenario in both modes.
+   * Runs every scenario in both modes, and then lets other requests misbehave.
    *
-   * @return the runs, for assertions on their output
+   * @return the runs of each scenario and mode, for assertions on their output
    * @throws AssertionError that names each problem
    */
   public List<Run<OUT>> verify() {
-    List<Run<OUT>> runs = new ArrayList<>();
+    Runs<IN, OUT> all = newRuns();
     for (Scenario scenario :
         backends.isEmpty() ? List.of(Scenario.SLOW) : List.of(Scenario.values())) {
       for (OperatorSettings.Mode mode : OperatorSettings.Mode.values()) {
-        runs.add(run(mode, scenario));
+        all.run(mode, scenario);
       }
     }
-    Map<String, List<String>> runsByProblem = new LinkedHashMap<>();
-    Throwable cause = null;
-    for (Run<OUT> run : runs) {
-      for (Problem problem :
-          run.problems().stream().filter(p -> !allowed.contains(p.kind())).toList()) {
-        runsByProblem
-            .computeIfAbsent(problem.toString(), unused -> new ArrayList<>())
-            .add(run.name());
-        cause = cause == null && problem.kind() == Problem.Kind.JOB_FAILED ? run.failure() : cause;
-      }
-    }
-    if (!runsByProblem.isEmpty()) {
-      StringBuilder report = new StringBuilder("The async function would misbehave in Flink:");
-      runsByProblem.forEach(
-          (problem, where) ->
-              report
-                  .append("\n- ")
-                  .append(problem)
-                  .append("\n  in: ")
-                  .append(where.size() == runs.size() ? "every run" : String.join("; ", where)));
-      throw new AssertionError(report.toString(), cause);
-    }
+    List<Run<OUT>> runs = List.copyOf(all.byName().values());
+    Verdict.pass(all.byName(), allowed);
+    all.runOtherFaults();
+    Verdict.pass(all.byName(), allowed);
     check(
         backends.isEmpty() || runs.stream().anyMatch(run -> !run.requests().isEmpty()),
         "The function never called a backend, so no slow, failing or silent response was tried");
@@ -122,13 +108,11 @@ public final class AsyncTestKit<IN, OUT> {
 
   /** One run, whatever its outcome. */
   public Run<OUT> run(OperatorSettings.Mode mode, Scenario scenario) {
-    return new Trial<>(
-            function,
-            inputs,
-            settings.withMode(mode),
-            Objects.requireNonNull(scenario, "scenario"),
-            patience)
-        .run(backends);
+    return newRuns().run(mode, Objects.requireNonNull(scenario, "scenario"));
+  }
+
+  private Runs<IN, OUT> newRuns() {
+    return new Runs<>(function, inputs, backends, settings, patience);
   }
 
   private AsyncTestKit<IN, OUT> changed(Consumer<AsyncTestKit<IN, OUT>> change) {

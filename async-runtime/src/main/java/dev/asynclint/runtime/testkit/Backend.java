@@ -46,12 +46,12 @@ public final class Backend<K, V> implements Serializable {
 
   /** As a non-blocking client: the future completes on the client's one thread. */
   public CompletableFuture<V> call(K key) {
-    return service().call(key, () -> answer.apply(key));
+    return service().call(this, key, () -> answer.apply(key));
   }
 
   /** As a blocking client: the calling thread waits for the response. */
   public V callBlocking(K key) {
-    return service().callBlocking(key, () -> answer.apply(key));
+    return service().callBlocking(this, key, () -> answer.apply(key));
   }
 
   void attach(Service running) {

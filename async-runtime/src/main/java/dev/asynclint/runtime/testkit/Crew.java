@@ -12,10 +12,10 @@ import java.util.regex.Pattern;
 
 /** The threads of one run: the operator's, the client's, and those that the function starts. */
 final class Crew {
-  /** The JDK starts these on first use and keeps them. */
+  /** The JDK starts these and keeps them; before JDK 21, an HttpClient cannot be closed. */
   private static final Pattern SHARED =
       Pattern.compile(
-          "ForkJoinPool\\.commonPool.*|CompletableFutureDelayScheduler|Keep-Alive-Timer|process reaper.*");
+          "ForkJoinPool\\.commonPool.*|CompletableFutureDelayScheduler|Keep-Alive-Timer|process reaper.*|HttpClient-\\d+-.*");
 
   private final ThreadGroup group = new ThreadGroup("asynclint-run");
   private final BlockingQueue<Runnable> deliveries = new LinkedBlockingQueue<>();
@@ -57,8 +57,8 @@ final class Crew {
     StackTraceElement[] stack = thread.getStackTrace();
     String wait = ThreadStates.waitOf(thread, stack);
     boolean atItsOwnWork = thread == client && !ThreadStates.runs(stack, Service.class);
-    if (wait != null && !atItsOwnWork && before == journal.activity()) {
-      journal.noteWait(thread, wait, stack);
+    if (wait != null && !atItsOwnWork) {
+      journal.noteSampledWait(thread, wait, stack, before);
     }
     return wait != null && !atItsOwnWork;
   }
@@ -68,11 +68,15 @@ final class Crew {
         && started().stream().allMatch(this::isWaiting);
   }
 
-  /** Stops the run's own threads, and returns the names of the function's that stay alive. */
-  List<String> dismiss(Duration patience) throws InterruptedException {
+  void stop() {
     service.stop();
     client.interrupt();
     operator.interrupt();
+  }
+
+  /** Stops the run's own threads, and returns the names of the function's that stay alive. */
+  List<String> dismiss(Duration patience) throws InterruptedException {
+    stop();
     long deadline = System.nanoTime() + TimeUnit.NANOSECONDS.convert(patience);
     TimeUnit.NANOSECONDS.timedJoin(operator, deadline - System.nanoTime());
     List<Thread> own =

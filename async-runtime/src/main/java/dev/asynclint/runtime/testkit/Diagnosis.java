@@ -4,12 +4,26 @@ import dev.asynclint.runtime.Event;
 import dev.asynclint.runtime.StalledException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Names what went wrong in a run. */
 final class Diagnosis<OUT> {
   private static final int MAX_NAMED = 3;
+  private static final int MAX_CAUSES = 20;
+
+  /** Nobody fails a job with one of these on purpose. */
+  private static final List<Class<? extends Throwable>> ACCIDENTS =
+      List.of(
+          NullPointerException.class,
+          ClassCastException.class,
+          IndexOutOfBoundsException.class,
+          java.util.IllegalFormatException.class,
+          java.util.NoSuchElementException.class,
+          java.util.concurrent.CancellationException.class,
+          Error.class);
 
   private final Run<OUT> run;
   private final List<?> inputs;
@@ -66,8 +80,7 @@ final class Diagnosis<OUT> {
               + wait.in()
               + " at "
               + wait.where()
-              + ", first for "
-              + names(List.of(wait.record())));
+              + (wait.record() == 0 ? "" : ", first for " + names(List.of(wait.record()))));
     }
     if (stuckAt != null) {
       add(
@@ -97,15 +110,16 @@ final class Diagnosis<OUT> {
     }
   }
 
-  /** Records that timed out when no request was left to wait for. */
+  /** Records that timed out with no late or silent response to blame. */
   private boolean findOpenRecords() {
     List<Long> open =
         run.trace().stream()
             .filter(event -> event.kind() == Event.Kind.TIMED_OUT && !awaitedRetry(event))
             .filter(
                 event ->
-                    run.requests().stream()
-                        .noneMatch(request -> request.answeredNanos() >= event.nanos()))
+                    !mayWaitLong(event)
+                        || run.requests().stream()
+                            .noneMatch(request -> request.answeredNanos() >= event.nanos()))
             .map(Event::record)
             .toList();
     if (open.isEmpty()) {
@@ -120,9 +134,15 @@ final class Diagnosis<OUT> {
       add(
           Problem.Kind.NEVER_COMPLETED,
           names(open)
-              + " never completed before the timeout, although no request was left unanswered");
+              + " never completed before the timeout, although no response kept it waiting that long. If work outside the backends takes long, raise the patience");
     }
     return true;
+  }
+
+  private boolean mayWaitLong(Event timeout) {
+    return run.scenario() == Scenario.LATE
+        || run.scenario() == Scenario.SILENT
+        || recordsWith(Event.Kind.RETRY_SCHEDULED).contains(timeout.record());
   }
 
   private boolean awaitedRetry(Event timeout) {
@@ -138,7 +158,7 @@ final class Diagnosis<OUT> {
   /** Failing the job is a fair answer to a failed request, and to a timeout if it is on purpose. */
   private void judgeFailure(Throwable failure, boolean overridesTimeout) {
     List<Long> timedOut = recordsWith(Event.Kind.TIMED_OUT);
-    boolean provoked = run.scenario() != Scenario.SLOW;
+    boolean provoked = run.scenario() != Scenario.SLOW || requestFailed();
     if (provoked && !timedOut.isEmpty() && !overridesTimeout) {
       add(
           Problem.Kind.NO_TIMEOUT_OVERRIDE,
@@ -151,7 +171,9 @@ final class Diagnosis<OUT> {
   }
 
   private static boolean isAccident(@Nullable Throwable cause) {
-    return cause instanceof NullPointerException;
+    return Stream.iterate(cause, Objects::nonNull, Throwable::getCause)
+        .limit(MAX_CAUSES)
+        .anyMatch(each -> ACCIDENTS.stream().anyMatch(type -> type.isInstance(each)));
   }
 
   private boolean requestFailed() {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the threads of one run have seen happen. */
 final class Journal {
-  /** Where a thread waited. */
+  /** Where a thread waited; the record is 0 outside a call for one. */
   record Wait(long record, String in, String where) {}
 
   private final List<Event> trace = new ArrayList<>();
@@ -18,6 +18,7 @@ final class Journal {
   private final AtomicLong activity = new AtomicLong();
   private @Nullable Thread operatorThread;
   private @Nullable Thread clientThread;
+  private boolean openingOrClosing = true;
   private @Nullable Event call;
   private @Nullable Wait operatorWait;
   private @Nullable Wait clientWait;
@@ -27,7 +28,24 @@ final class Journal {
     clientThread = client;
   }
 
+  synchronized void opened() {
+    openingOrClosing = false;
+    noteActivity();
+  }
+
+  synchronized void closing() {
+    openingOrClosing = true;
+  }
+
+  synchronized boolean isOpeningOrClosing() {
+    return openingOrClosing;
+  }
+
+  /** A result that comes while the function closes reaches no output. */
   synchronized void note(Event event) {
+    if (openingOrClosing) {
+      return;
+    }
     trace.add(event);
     switch (event.kind()) {
       case INVOKED, TIMED_OUT -> {
@@ -42,13 +60,22 @@ final class Journal {
   }
 
   /**
-   * Only the first wait of the operator thread in a record's call, and of the client's, is kept.
+   * Only the first wait of the operator thread between open and close, and of the client's, is
+   * kept.
    */
   synchronized void noteWait(Thread thread, String in, StackTraceElement[] stack) {
-    if (thread == operatorThread && call != null && operatorWait == null) {
-      operatorWait = new Wait(call.record(), in, ThreadStates.userFrame(stack));
+    if (thread == operatorThread && !openingOrClosing && operatorWait == null) {
+      operatorWait = new Wait(call == null ? 0 : call.record(), in, ThreadStates.userFrame(stack));
     } else if (thread == clientThread && clientWait == null) {
       clientWait = new Wait(0, in, ThreadStates.userFrame(stack));
+    }
+  }
+
+  /** A stack that was sampled before the latest activity may belong to another call. */
+  synchronized void noteSampledWait(
+      Thread thread, String in, StackTraceElement[] stack, long activityBefore) {
+    if (activityBefore == activity()) {
+      noteWait(thread, in, stack);
     }
   }
 
@@ -59,10 +86,6 @@ final class Journal {
   /** A number that changes whenever anything happens. */
   long activity() {
     return activity.get();
-  }
-
-  synchronized boolean hasRecords() {
-    return !trace.isEmpty();
   }
 
   /** The records for which the function owes a result. */

@@ -4,26 +4,27 @@ import dev.asynclint.runtime.Clock;
 import dev.asynclint.runtime.VirtualClock;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Answers the requests of one run, by its scenario, in simulated time. */
 final class Service {
-  private static final int MISBEHAVING_REQUEST = 3;
-  private static final long LONGEST_LATENCY_MILLIS = 100;
+
+  static final long LONGEST_LATENCY_MILLIS = 100;
 
   /** In tenths of the longest latency: uneven, so that responses overtake each other. */
   private static final int[] LATENCIES = {10, 6, 8};
 
   private final VirtualClock time;
-  private final Scenario scenario;
+  private final Fault fault;
   private final List<?> inputs;
   private final long timeoutMillis;
   private final Journal journal;
@@ -31,49 +32,51 @@ final class Service {
   private final AtomicInteger undelivered = new AtomicInteger();
   private final List<Run.Request> requests = new ArrayList<>();
   private final Map<Thread, CompletableFuture<Boolean>> blocked = new ConcurrentHashMap<>();
+  private final List<Backend<?, ?>> asked = new ArrayList<>();
   private int unanswered;
-  private int counted;
   private boolean stopped;
 
   Service(
       VirtualClock time,
-      Scenario scenario,
+      Fault fault,
       List<?> inputs,
       long timeoutMillis,
       Journal journal,
       Executor clientThread) {
     this.time = time;
-    this.scenario = scenario;
+    this.fault = fault;
     this.inputs = new ArrayList<>(inputs);
     this.timeoutMillis = timeoutMillis;
     this.journal = journal;
     this.clientThread = clientThread;
   }
 
-  <V> CompletableFuture<V> call(@Nullable Object key, Supplier<V> answer) {
+  <V> CompletableFuture<V> call(Backend<?, ?> backend, @Nullable Object key, Supplier<V> answer) {
     CompletableFuture<V> reply = new CompletableFuture<>();
     send(
+        backend,
         key,
-        fails -> {
+        (index, fails) -> {
           undelivered.incrementAndGet();
-          clientThread.execute(() -> deliver(reply, fails, key, answer));
+          clientThread.execute(() -> deliver(reply, () -> respond(index, fails, key, answer)));
         });
     return reply;
   }
 
-  <V> V callBlocking(@Nullable Object key, Supplier<V> answer) {
+  <V> V callBlocking(Backend<?, ?> backend, @Nullable Object key, Supplier<V> answer) {
     Thread caller = Thread.currentThread();
     journal.noteWait(caller, "Backend.callBlocking", caller.getStackTrace());
     CompletableFuture<Boolean> failed = new CompletableFuture<>();
+    int index;
     synchronized (this) {
       if (stopped) {
         throw new Backend.Failure("The run is over");
       }
-      send(key, failed::complete);
+      index = send(backend, key, (unused, fails) -> failed.complete(fails));
       blocked.put(caller, failed);
     }
     try {
-      return respond(failed.join(), key, answer);
+      return respond(index, failed.join(), key, answer);
     } finally {
       blocked.remove(caller);
     }
@@ -103,19 +106,26 @@ final class Service {
     return List.copyOf(requests);
   }
 
-  /** Frees the threads that still wait, so that they do not count as left behind. */
+  /** The backend of each request that was made for the records, rather than by open or close. */
+  synchronized List<Backend<?, ?>> asked() {
+    return List.copyOf(asked);
+  }
+
   synchronized void stop() {
     stopped = true;
+    release();
+  }
+
+  /** Frees the threads that still wait, so that they hold up no close, and are not left behind. */
+  synchronized void release() {
     blocked.values().forEach(response -> response.complete(true));
   }
 
-  private synchronized void send(@Nullable Object key, Consumer<Boolean> respond) {
+  /** Returns the request's index, which the response is given too. */
+  private synchronized int send(
+      Backend<?, ?> backend, @Nullable Object key, BiConsumer<Integer, Boolean> respond) {
     int index = requests.size();
-    // What open and close ask for is answered plainly.
-    Scenario fate =
-        journal.hasRecords() && ++counted == Math.min(MISBEHAVING_REQUEST, inputs.size())
-            ? scenario
-            : Scenario.SLOW;
+    Scenario fate = fateOfNext(backend);
     Run.Request request = new Run.Request(key, time.nanos(), Clock.NEVER, false, ++unanswered);
     requests.add(request);
     journal.noteActivity();
@@ -133,9 +143,23 @@ final class Service {
                       key, request.sentNanos(), time.nanos(), fails, request.inFlight()));
               unanswered--;
             }
-            respond.accept(fails);
+            respond.accept(index, fails);
           });
     }
+    return index;
+  }
+
+  private Scenario fateOfNext(Backend<?, ?> backend) {
+    if (journal.isOpeningOrClosing()) {
+      return Scenario.SLOW;
+    }
+    asked.add(backend);
+    boolean hit =
+        fault.backend() == null
+            ? asked.size() == fault.request()
+            : backend == fault.backend()
+                && Collections.frequency(asked, backend) == fault.request();
+    return hit ? fault.scenario() : Scenario.SLOW;
   }
 
   private Duration latency(int index, Scenario fate) {
@@ -148,11 +172,10 @@ final class Service {
     return fate == Scenario.LATE ? usual.plusMillis(Math.max(0, timeoutMillis) + 2) : usual;
   }
 
-  private <V> void deliver(
-      CompletableFuture<V> reply, boolean fails, @Nullable Object key, Supplier<V> answer) {
+  private <V> void deliver(CompletableFuture<V> reply, Supplier<V> response) {
     try {
-      reply.complete(respond(fails, key, answer));
-    } catch (RuntimeException e) {
+      reply.complete(response.get());
+    } catch (RuntimeException | Error e) {
       reply.completeExceptionally(e);
     } finally {
       journal.noteActivity();
@@ -160,10 +183,20 @@ final class Service {
     }
   }
 
-  private static <V> V respond(boolean fails, @Nullable Object key, Supplier<V> answer) {
+  private <V> V respond(int index, boolean fails, @Nullable Object key, Supplier<V> answer) {
     if (fails) {
       throw new Backend.Failure("The backend failed the request for " + key);
     }
-    return answer.get();
+    try {
+      return answer.get();
+    } catch (RuntimeException | Error e) {
+      synchronized (this) {
+        Run.Request sent = requests.get(index);
+        requests.set(
+            index,
+            new Run.Request(key, sent.sentNanos(), sent.answeredNanos(), true, sent.inFlight()));
+      }
+      throw e;
+    }
   }
 }

@@ -21,13 +21,22 @@ final class Simulation implements Clock {
   /** The operator's wait in its mailbox. */
   private record Idle(long deadlineMillis, BooleanSupplier hasMail) {}
 
+  /** How a run ended. */
+  enum End {
+    FINISHED,
+    STUCK,
+    OUT_OF_TIME
+  }
+
   private final VirtualClock time;
   private final Journal journal;
   private final long patienceNanos;
+  private final boolean timeoutIsFatal;
   private volatile @Nullable Idle idle;
   private volatile boolean stalled;
 
-  Simulation(VirtualClock time, Journal journal, Duration patience) {
+  Simulation(VirtualClock time, Journal journal, Duration patience, boolean timeoutIsFatal) {
+    this.timeoutIsFatal = timeoutIsFatal;
     this.time = time;
     this.journal = journal;
     this.patienceNanos = TimeUnit.NANOSECONDS.convert(patience);
@@ -55,12 +64,8 @@ final class Simulation implements Clock {
     }
   }
 
-  /**
-   * Moves time on until the operator thread ends.
-   *
-   * @return false if that thread is stuck in the function's code
-   */
-  boolean drive(Crew crew, Service service, Duration limit) throws InterruptedException {
+  /** Moves time on until the operator thread ends, or is stuck in the function's code. */
+  End drive(Crew crew, Service service, Duration limit) throws InterruptedException {
     long started = System.nanoTime();
     long seen = -1;
     long quietSince = started;
@@ -74,7 +79,7 @@ final class Simulation implements Clock {
       boolean othersRest = crew.othersRest();
       long now = System.nanoTime();
       if (Duration.ofNanos(now - started).compareTo(limit) > 0) {
-        return false;
+        return End.OUT_OF_TIME;
       }
       if (activity != seen || !operatorRests) {
         seen = activity;
@@ -84,14 +89,20 @@ final class Simulation implements Clock {
             waiting == null ? NEVER : TimeUnit.MILLISECONDS.toNanos(waiting.deadlineMillis());
         long next = Math.min(timer, time.nextNanos());
         // A timer or a verdict cannot be taken back, so unexplained work gets all the patience.
-        boolean unexplained = journal.openRecords() > service.unanswered() || next == NEVER;
+        // A function with no timeout override may keep a time limit of its own, in real time.
+        boolean unexplained =
+            journal.openRecords() > service.unanswered()
+                || next == NEVER
+                || (timeoutIsFatal && next == timer && journal.openRecords() > 0);
+        // Open and close may well wait for a real client.
+        boolean mayTakeLong = next == NEVER && journal.isOpeningOrClosing();
         long wait =
             !othersRest
                 ? patienceNanos
                 : !unexplained ? 0 : next == timer ? patienceNanos : GRACE_NANOS;
-        if (now - quietSince >= wait && activity == journal.activity()) {
+        if (!mayTakeLong && now - quietSince >= wait && activity == journal.activity()) {
           if (next == NEVER && waiting == null) {
-            return false;
+            return End.STUCK;
           }
           stalled = next == NEVER;
           time.advance(Duration.ofNanos(stalled ? 0 : next - time.nanos()));
@@ -105,6 +116,6 @@ final class Simulation implements Clock {
         throw new InterruptedException();
       }
     }
-    return true;
+    return End.FINISHED;
   }
 }

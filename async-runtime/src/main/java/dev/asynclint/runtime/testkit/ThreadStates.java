@@ -12,9 +12,10 @@ final class ThreadStates {
   private static final Pattern WAIT =
       Pattern.compile(
           "java\\.lang\\.(Thread\\.(sleep|join)|Object\\.wait)"
-              + "|java\\.util\\.concurrent\\.(\\w*(Future|Task)\\.(get|join)|CountDownLatch\\.await|Semaphore\\.(a|tryA)cquire\\w*"
+              + "|java\\.util\\.concurrent\\.(\\w*(Future|Task)\\.(get|join)|(CountDownLatch|CyclicBarrier)\\.await|[\\w$]*\\.awaitTermination|Semaphore\\.(a|tryA)cquire\\w*"
               + "|[\\w$]*(Queue|Deque)\\.(take|put|poll|offer)|ForkJoinPool\\.awaitWork)"
               + "|sun\\.nio\\.ch\\.(NioSocketImpl\\.(read|connect|accept)|SelectorImpl\\.select)"
+              + "|java\\.util\\.concurrent\\.locks\\.\\w*\\$ConditionObject\\.await\\w*|io\\.netty\\.channel\\.epoll\\.Native\\.epollWait\\w*"
               + "|com\\.google\\.common\\..*AbstractFuture\\w*\\.get");
 
   private static final Pattern NOT_THE_USERS =

@@ -15,15 +15,17 @@ import org.jspecify.annotations.Nullable;
 final class Trial<IN, OUT> {
 
   private static final Duration REAL_TIME_LIMIT = Duration.ofMinutes(1);
+  private static final int MAX_FOLLOW_UPS = 10;
 
   private final List<IN> inputs;
   private final OperatorSettings settings;
-  private final Scenario scenario;
+  private final Fault fault;
   private final Duration patience;
   private final boolean overridesTimeout;
   private final VirtualClock time = new VirtualClock();
   private final Journal journal = new Journal();
   private final Simulation simulation;
+  private final Crew crew;
   private final AsyncOperator<IN, OUT> operator;
   private final List<@Nullable OUT> outputs = Collections.synchronizedList(new ArrayList<>());
   private volatile @Nullable Throwable failure;
@@ -32,14 +34,14 @@ final class Trial<IN, OUT> {
       AsyncFunction<IN, OUT> function,
       List<IN> inputs,
       OperatorSettings settings,
-      Scenario scenario,
+      Fault fault,
       Duration patience) {
     this.inputs = inputs;
     this.settings = settings;
-    this.scenario = scenario;
+    this.fault = fault;
     this.patience = patience;
     this.overridesTimeout = overridesTimeout(function);
-    this.simulation = new Simulation(time, journal, patience);
+    this.simulation = new Simulation(time, journal, patience, !overridesTimeout);
     // Object reuse copies each input, so a function that changes one does not spoil the next run.
     this.operator =
         new AsyncOperator<>(
@@ -48,40 +50,56 @@ final class Trial<IN, OUT> {
             simulation,
             (value, timestamp) -> outputs.add(value));
     operator.trace(journal::note);
-  }
-
-  Run<OUT> run(List<Backend<?, ?>> backends) {
-
-    Crew crew =
+    this.crew =
         new Crew(
             this::operate,
             journal,
-            client ->
-                new Service(time, scenario, inputs, settings.timeoutMillis(), journal, client));
+            client -> new Service(time, fault, inputs, settings.timeoutMillis(), journal, client));
+  }
+
+  /** The backend of each request that the records led to. */
+  List<Backend<?, ?>> asked() {
+    return crew.service().asked();
+  }
+
+  /** The function's threads are given the lingering time to end after close. */
+  Run<OUT> run(List<Backend<?, ?>> backends, Duration lingering) {
     try {
       backends.forEach(backend -> backend.attach(crew.service()));
       crew.start();
-      boolean ended = simulation.drive(crew, crew.service(), REAL_TIME_LIMIT.plus(patience));
+      Simulation.End end = simulation.drive(crew, crew.service(), REAL_TIME_LIMIT.plus(patience));
+      if (end == Simulation.End.OUT_OF_TIME) {
+        throw new IllegalStateException(
+            "The run was given up after a minute of real time, with the operator thread at "
+                + ThreadStates.userFrame(crew.operator().getStackTrace()));
+      }
+      if (failure != null
+          && failure.getCause() instanceof IllegalArgumentException misuse
+          && misuse.getCause()
+              instanceof org.apache.flink.api.common.functions.InvalidTypesException) {
+        throw misuse;
+      }
+      boolean ended = end == Simulation.End.FINISHED;
       // What follows from stopping a stuck run is not part of it.
       String stuckAt = ended ? null : ThreadStates.userFrame(crew.operator().getStackTrace());
       Run<OUT> run =
           new Run<>(
               settings.mode(),
-              scenario,
+              fault.scenario(),
               Collections.unmodifiableList(new ArrayList<>(outputs)),
               failure,
               List.of(),
               journal.trace(),
               crew.service().requests(),
               operator.metrics());
-      List<String> threadsLeft = crew.dismiss(patience);
+      List<String> threadsLeft = crew.dismiss(ended ? lingering : patience);
       return new Diagnosis<>(run, inputs, journal)
           .conclude(stuckAt, ended ? threadsLeft : List.of(), overridesTimeout);
     } catch (InterruptedException e) {
-      crew.operator().interrupt();
       Thread.currentThread().interrupt();
       throw new IllegalStateException("The run was interrupted", e);
     } finally {
+      crew.stop();
       backends.forEach(backend -> backend.detach(crew.service()));
     }
   }
@@ -89,11 +107,29 @@ final class Trial<IN, OUT> {
   private void operate() {
     try (operator) {
       operator.open();
+      processInputs();
+    } catch (RuntimeException | Error e) {
+      failure = e;
+    }
+  }
+
+  private void processInputs() {
+    journal.opened();
+    try {
       inputs.forEach(operator::process);
       // The end of input would cut retries short, and an unbounded job never sees it.
       operator.runUntilEmitted();
-    } catch (RuntimeException | Error e) {
-      failure = e;
+      // A response that is still on its way may complete a record a second time.
+      for (int i = 0;
+          i < MAX_FOLLOW_UPS
+              && fault.scenario() == Scenario.SLOW
+              && crew.service().unanswered() > 0;
+          i++) {
+        operator.runFor(Duration.ofMillis(Service.LONGEST_LATENCY_MILLIS + 1));
+      }
+    } finally {
+      journal.closing();
+      crew.service().release();
     }
   }
 

@@ -148,6 +148,10 @@ public final class Benchmark {
       long start = begin();
       for (long i = 0; i < RECORDS; i++) {
         harness.processElement(new StreamRecord<>(i));
+        // The harness keeps cancelled timers until they fall due, which a real task does not.
+        if (timeout > 0 && i % 200 == 0) {
+          harness.setProcessingTime(harness.getProcessingTime() + timeout + 1);
+        }
       }
       harness.endInput();
       return rateSince(start, RECORDS);
