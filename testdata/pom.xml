@@ -246,6 +246,11 @@
                   <version>2.24.3</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>com.openai</groupId>
+                  <artifactId>openai-java-core</artifactId>
+                  <version>4.0.0</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>com.datastax.cassandra</groupId>
                   <artifactId>cassandra-driver-core</artifactId>
                   <version>3.11.5</version>

@@ -4,11 +4,14 @@ import static com.google.common.truth.Truth.assertThat;
 import static dev.asynclint.plugin.Snippets.verdicts;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import javax.tools.JavaFileObject;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,5 +89,28 @@ class FlagsTest {
 
     assertThat(new Javac().check(Javac.source("com.shop.Job", text)))
         .isEqualTo(new Javac().check(CERTAIN));
+  }
+
+  @Test
+  void theConfigurationFileSetsLevelsAndClients(@TempDir Path folder) throws IOException {
+    Path file =
+        Files.writeString(
+            folder.resolve("asynclint.toml"),
+            """
+   [rules]
+   AsyncBlockingCall = "warning"
+
+   [[call]]
+   types = ["java.lang.System"]
+   methods = ["gc"]
+   does = "blocks"
+   what = "a collection"
+   """);
+    Javac javac = new Javac().withFlags("-XepOpt:AsyncLint:Config=" + file);
+
+    assertThat(
+            verdicts(
+                javac.check(Snippets.function("System.gc(); result.complete(List.of());", ""))))
+        .containsExactly("warning: AsyncBlockingCall");
   }
 }

@@ -39,7 +39,7 @@ public final class SourceTree {
   private final List<Path> unlistable = new ArrayList<>();
 
   /**
-   * Reads all files under the root, apart from build output and hidden folders.
+   * Reads all files under the root, apart from build output, resources and hidden folders.
    *
    * @param asked paths that are read even if they lie in such a folder
    * @param progress told how many files have been read, and of how many
@@ -151,7 +151,11 @@ public final class SourceTree {
                 || Files.isDirectory(parent.resolve("src"))
                 || parent.endsWith("src")
                 || parent.endsWith("src/main"));
-    return name.startsWith(".")
+    // Java files among resources are templates or test data, and are not compiled.
+    boolean resources =
+        folder.endsWith("src/main/resources") || folder.endsWith("src/test/resources");
+    return resources
+        || name.startsWith(".")
         || name.startsWith("generated-")
         || name.equals("node_modules")
         || (atTheTop

@@ -92,7 +92,7 @@ final class ClosureTranslator {
           member.declare(
               parameter.getNameAsString(),
               type.isUnknown()
-                  ? Guesses.parameter(parameter.getNameAsString(), lambda, libraries)
+                  ? Guesses.parameter(parameter.getNameAsString(), lambda, member.scope)
                   : type));
     }
     return new Body(

@@ -46,14 +46,17 @@ final class Guesses {
   }
 
   /** Only Vert.x's {@code AsyncResult} is asked whether it {@code succeeded()}. */
-  static Ref parameter(String name, LambdaExpr lambda, Libraries libraries) {
+  static Ref parameter(String name, LambdaExpr lambda, FileScope scope) {
+    Libraries libraries = scope.libraries();
+    String telling =
+        scope.importsFrom("io.vertx.") ? "succeeded|failed|result|cause" : "succeeded|failed";
     boolean isOutcome =
         lambda
             .findFirst(
                 MethodCallExpr.class,
                 call ->
                     call.getArguments().isEmpty()
-                        && call.getNameAsString().matches("succeeded|failed")
+                        && call.getNameAsString().matches(telling)
                         && call.getScope().filter(new NameExpr(name)::equals).isPresent())
             .isPresent();
     return isOutcome

@@ -14,6 +14,7 @@ import dev.asynclint.model.Method;
 import dev.asynclint.model.Span;
 import dev.asynclint.scanner.types.Callable;
 import dev.asynclint.scanner.types.KnownType;
+import dev.asynclint.scanner.types.Libraries;
 import dev.asynclint.scanner.types.Ref;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -56,6 +57,11 @@ final class SourceMethods {
           self -> new MemberTranslator(self, owner).initializers(isStatic));
     }
     addConstructors(fields);
+    if (owner.node() instanceof com.github.javaparser.ast.body.EnumDeclaration) {
+      Libraries libraries = owner.scope().libraries();
+      addOpaque("valueOf", List.of(libraries.ref("java.lang.String")), Ref.to(owner));
+      addOpaque("values", List.of(), libraries.arrayOf(Ref.to(owner)));
+    }
     fields.forEach(this::addLombokAccessors);
     return List.copyOf(all);
   }
@@ -121,6 +127,13 @@ final class SourceMethods {
                 self -> new MemberTranslator(self, owner).written(declared)));
     written.put(declared, callable);
     all.add(callable);
+  }
+
+  private void addOpaque(String name, List<Ref> parameters, Ref returns) {
+    Callable.Shape shape = new Callable.Shape(List.of(), parameters, false, returns, List.of());
+    all.add(
+        new Callable(
+            owner, name, Set.of(Method.Trait.PUBLIC, Method.Trait.STATIC), () -> shape, null));
   }
 
   private void addConstructors(List<FieldDeclaration> fields) {

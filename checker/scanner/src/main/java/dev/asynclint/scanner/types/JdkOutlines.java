@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -54,6 +55,7 @@ final class JdkOutlines {
         fields.stream()
             .collect(
                 Collectors.toMap(Field::getName, field -> field.getGenericType().getTypeName())),
+        Map.of(),
         fields.stream().filter(Field::isEnumConstant).map(Field::getName).sorted().toList());
   }
 

@@ -58,10 +58,13 @@ final class LibraryType extends KnownType {
 
   @Override
   public @Nullable Member declaredField(String fieldName) {
-    String declared = members().staticFields().get(fieldName);
+    boolean isStatic = members().staticFields().containsKey(fieldName);
+    String declared =
+        (isStatic ? members().staticFields() : members().instanceFields()).get(fieldName);
     if (declared != null && !fields.containsKey(fieldName)) {
       Ref type = parse(declared, new HashSet<>());
-      fields.put(fieldName, new Member(new Field(this, fieldName, type.type(), true), type, true));
+      fields.put(
+          fieldName, new Member(new Field(this, fieldName, type.type(), isStatic), type, isStatic));
     }
     return fields.get(fieldName);
   }

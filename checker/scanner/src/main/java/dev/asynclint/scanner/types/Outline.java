@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,14 +27,18 @@ public record Outline(
     List<String> supertypes,
     Supplier<Members> members) {
   static final Outline EMPTY =
-      new Outline(false, List.of(), List.of(), () -> new Members(List.of(), Map.of(), List.of()));
+      new Outline(
+          false, List.of(), List.of(), () -> new Members(List.of(), Map.of(), Map.of(), List.of()));
 
   /** A method of this name stands for every one that is not listed, with any arguments. */
   public static final String ANY_METHOD = "*";
 
-  /** The static fields are given with their types. */
+  /** The fields are given with their types. */
   public record Members(
-      List<Signature> methods, Map<String, String> staticFields, List<String> enumConstants) {}
+      List<Signature> methods,
+      Map<String, String> staticFields,
+      Map<String, String> instanceFields,
+      List<String> enumConstants) {}
 
   /** The modifier is "static", "abstract" or "concrete". */
   public record Signature(
@@ -49,9 +54,17 @@ public record Outline(
         header[1].equals("abstract"),
         words(header[2]),
         words(header[3]),
-        () ->
-            new Members(
-                lines.stream().skip(1).map(Outline::signature).toList(), Map.of(), List.of()));
+        () -> members(lines.stream().skip(1).map(Outline::signature).toList()));
+  }
+
+  private static Members members(List<Signature> listed) {
+    return new Members(
+        listed.stream().filter(each -> !each.modifier().equals("field")).toList(),
+        Map.of(),
+        listed.stream()
+            .filter(each -> each.modifier().equals("field"))
+            .collect(Collectors.toMap(Signature::name, Signature::returns)),
+        List.of());
   }
 
   static Set<String> bundledNames() {

@@ -1,0 +1,87 @@
+package dev.asynclint.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** A project in a temporary folder, and the command line run on it. */
+final class Workspace {
+  record Outcome(int exitCode, String out, String err) {}
+
+  static final String LOOKUP = "job/src/main/java/shop/Lookup.java";
+  static final String DAO = "dao/src/main/java/shop/data/Dao.java";
+  static final String LOOKUP_TEXT =
+      """
+      package shop;
+
+      import java.util.List;
+      import org.apache.flink.streaming.api.functions.async.*;
+      import shop.data.Dao;
+
+      public class Lookup extends RichAsyncFunction<String, String> {
+        private Dao dao;
+
+        public void asyncInvoke(String key, ResultFuture<String> result) throws Exception {
+          result.complete(List.of(dao.find(key)));
+        }
+
+        public void timeout(String key, ResultFuture<String> result) {
+          result.complete(List.of());
+        }
+      }
+      """;
+
+  final Path root;
+
+  /** It starts with one error, whose query is in another module. */
+  Workspace(Path folder) throws IOException {
+    root = folder.toRealPath();
+    write("pom.xml", "<project/>");
+    write("job/pom.xml", "<project/>");
+    write("dao/pom.xml", "<project/>");
+    write(LOOKUP, LOOKUP_TEXT);
+    write(
+        DAO,
+        """
+        package shop.data;
+
+        public class Dao {
+          java.sql.Connection connection;
+
+          public String find(String key) throws Exception {
+            return connection.createStatement().executeQuery(key).getString(1);
+          }
+        }
+        """);
+  }
+
+  void write(String file, String text) throws IOException {
+    write(file, text.getBytes(UTF_8));
+  }
+
+  void write(String file, byte[] bytes) throws IOException {
+    Files.createDirectories(root.resolve(file).getParent());
+    Files.write(root.resolve(file), bytes);
+  }
+
+  Outcome check(String... flags) {
+    return checkOnly("", flags);
+  }
+
+  Outcome checkOnly(String path, String... flags) {
+    return run(
+        Stream.concat(Stream.of("check", root.resolve(path).toString()), Stream.of(flags))
+            .toArray(String[]::new));
+  }
+
+  static Outcome run(String... args) {
+    java.io.StringWriter out = new java.io.StringWriter();
+    java.io.StringWriter err = new java.io.StringWriter();
+    int exitCode = Main.run(new PrintWriter(out), new PrintWriter(err), args);
+    return new Outcome(exitCode, out.toString(), err.toString());
+  }
+}
