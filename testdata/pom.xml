@@ -246,6 +246,46 @@
                   <version>2.24.3</version>
                 </artifactItem>
                 <artifactItem>
+                  <groupId>org.elasticsearch.client</groupId>
+                  <artifactId>elasticsearch-rest-high-level-client</artifactId>
+                  <version>7.10.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.elasticsearch.client</groupId>
+                  <artifactId>elasticsearch-rest-client</artifactId>
+                  <version>7.10.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>co.elastic.clients</groupId>
+                  <artifactId>elasticsearch-java</artifactId>
+                  <version>8.11.4</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.mongodb</groupId>
+                  <artifactId>mongodb-driver-sync</artifactId>
+                  <version>4.11.1</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.redisson</groupId>
+                  <artifactId>redisson</artifactId>
+                  <version>3.23.5</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.springframework.data</groupId>
+                  <artifactId>spring-data-redis</artifactId>
+                  <version>2.7.18</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>software.amazon.awssdk</groupId>
+                  <artifactId>dynamodb</artifactId>
+                  <version>2.25.60</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>cn.hutool</groupId>
+                  <artifactId>hutool-http</artifactId>
+                  <version>5.8.25</version>
+                </artifactItem>
+                <artifactItem>
                   <groupId>com.openai</groupId>
                   <artifactId>openai-java-core</artifactId>
                   <version>4.0.0</version>

@@ -53,7 +53,14 @@ public final class Catalogue {
 
   /** Whether some entry is about exactly this type. */
   public boolean names(String typeName) {
-    return entries.stream().anyMatch(entry -> entry.types().contains(new Glob(typeName)));
+    return entries.stream()
+        .anyMatch(
+            entry ->
+                entry.types().stream()
+                    .anyMatch(
+                        type ->
+                            type.pattern().equals(typeName)
+                                || type.pattern().startsWith(typeName + "$")));
   }
 
   public List<Entry> entries() {

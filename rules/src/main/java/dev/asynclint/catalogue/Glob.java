@@ -4,6 +4,11 @@ import java.util.List;
 
 /** A name with at most one {@code *}, which stands for any text. */
 public record Glob(String pattern) {
+  /** A nested class may be written with a dot, as in source. */
+  static Glob parse(String name) {
+    return new Glob(name.replaceAll("(?<=[.$]\\p{Lu}\\w{0,200})\\.(?=\\p{Lu})", "\\$"));
+  }
+
   static boolean any(List<Glob> globs, String name) {
     return globs.stream().anyMatch(glob -> glob.matches(name));
   }

@@ -82,6 +82,6 @@ public record Library(String name, List<String> packages, List<Glob> outline, Li
     if (patterns.stream().anyMatch(pattern -> pattern.indexOf('*') != pattern.lastIndexOf('*'))) {
       throw table.mistake(key, "a name in '" + key + "' has more than one *");
     }
-    return patterns.stream().map(Glob::new).toList();
+    return patterns.stream().map(Glob::parse).toList();
   }
 }

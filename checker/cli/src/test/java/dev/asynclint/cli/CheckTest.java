@@ -127,9 +127,21 @@ class CheckTest {
     Map<String, String> calls =
         Map.of(
             "org.apache.flink.api.java.tuple.Tuple2<String, java.util.concurrent.CompletableFuture<String>> dao",
-                "dao.f1.join()",
-            "com.openai.client.OpenAIClient dao", "dao.chat().completions().create(null).id()",
-            "redis.clients.jedis.JedisPool dao", "dao.getResource().get(key)");
+            "dao.f1.join()",
+            "com.openai.client.OpenAIClient dao",
+            "dao.chat().completions().create(null).id()",
+            "com.mongodb.client.MongoDatabase dao",
+            "dao.getCollection(key).find().limit(1).first().toJson()",
+            "org.elasticsearch.client.RestHighLevelClient dao",
+            "dao.get(null, null).getId()",
+            "org.redisson.api.RedissonClient dao",
+            "dao.<String>getBucket(key).get()",
+            "org.springframework.data.redis.core.StringRedisTemplate dao",
+            "dao.opsForValue().get(key)",
+            "String dao",
+            "cn.hutool.http.HttpRequest.get(dao).timeout(5).execute().body()",
+            "redis.clients.jedis.JedisPool dao",
+            "dao.getResource().get(key)");
     for (Map.Entry<String, String> call : calls.entrySet()) {
       project.write(
           LOOKUP,
@@ -146,5 +158,30 @@ class CheckTest {
     assertThat(Workspace.run("explain", "AsyncFutureJoin").out()).contains("join()");
     assertThat(Workspace.run("explain", "AsyncFutureJion").err())
         .contains("did you mean 'AsyncFutureJoin'");
+  }
+
+  @Test
+  void anInheritedFaultBeyondThePathIsReported() throws IOException {
+    project.write(
+        "app/src/main/java/shop/Prices.java", "package shop; class Prices extends Lookup {}");
+    assertThat(project.checkOnly("app").out()).contains("Lookup.java:11:");
+  }
+
+  @Test
+  void aBrokenImplementationBeyondThePathIsNamed() throws IOException {
+    project.write(DAO, "package shop.data; public interface Dao { String find(String key); }");
+    project.write(
+        "dao/src/main/java/shop/data/SqlDao.java",
+        "package shop.data; class SqlDao implements Dao { void f( }");
+    assertThat(project.checkOnly("job").err()).contains("SqlDao.java:1: it does not parse");
+  }
+
+  @Test
+  void linkedSourcesAndModulesNamedLikeOutputAreRead(@TempDir Path elsewhere) throws IOException {
+    Files.move(project.root.resolve(LOOKUP), elsewhere.resolve("Lookup.java"));
+    project.write("generated-events/pom.xml", "<project/>");
+    Files.createSymbolicLink(project.root.resolve("generated-events/src"), elsewhere);
+    Files.createSymbolicLink(elsewhere.resolve("src"), elsewhere);
+    assertThat(project.check().err()).contains("1 error");
   }
 }

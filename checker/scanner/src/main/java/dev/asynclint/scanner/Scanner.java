@@ -59,7 +59,8 @@ public final class Scanner {
       Linter.Report report = linter.run(rule);
       functions = report.functions();
       for (Finding finding : report.findings()) {
-        if (checked.contains(fileOf(finding.span()))
+        // The finding of a checked function can stand in a base class beyond the paths.
+        if (!configuration.excludes(fileOf(finding.span()).path())
             && !Diagnostics.isSuppressed(rule.name(), finding.span())) {
           diagnostics.add(
               Diagnostics.of(

@@ -53,7 +53,17 @@ public final class Waits {
 
   private Search.@Nullable Match<Wait> decide(Site site) {
     Entry entry = site.entry();
-    if (entry == null) {
+    if (entry == null && joinsAFreshResult(site.call())) {
+      return new Search.Match<>(
+          new Wait(
+              Effect.JOINS,
+              "what looks like a future",
+              "a callback, and complete the result there",
+              "",
+              true),
+          true,
+          2);
+    } else if (entry == null) {
       String reason = reasonToGuess(site);
       return reason == null
           ? null
@@ -79,6 +89,18 @@ public final class Waits {
     }
     Wait wait = new Wait(effect, entry.what(), entry.instead(), entry.library(), false);
     return new Search.Match<>(wait, doubtful, effect == Effect.CONNECTS ? 1 : 0);
+  }
+
+  /** As in {@code client.send(request).join()}, where the type in the middle is not known. */
+  private static boolean joinsAFreshResult(Call call) {
+    String name = call.method().name();
+    return call.receiverType().provenance() == Type.Provenance.UNRESOLVED
+        && call.receiver() instanceof Call request
+        && (request.method().name().endsWith("Async")
+            || (!request.arguments().isEmpty() && !request.method().name().equals("get")))
+        && (call.arguments().isEmpty()
+            ? name.matches("join|block")
+            : name.equals("get") && call.argumentOfType(Names.TIME_UNIT) != null);
   }
 
   private boolean hasZeroTimeLimit(Site site) {
@@ -140,6 +162,12 @@ public final class Waits {
         || targets.stream()
             .anyMatch(t -> t.code() instanceof Method m && m.annotations().contains("Blocking"))) {
       return "which is annotated @Blocking";
+    }
+    if (targets.isEmpty()
+        && site.call().receiverType().name().endsWith("BlockingStub")
+        && site.call().arguments().size() == 1
+        && !method.name().matches("with[A-Z].*|equals")) {
+      return "a method of a blocking gRPC stub";
     }
     // The catalogue has had its say on the libraries that it covers.
     boolean catalogued =

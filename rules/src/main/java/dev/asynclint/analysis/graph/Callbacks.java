@@ -120,11 +120,13 @@ final class Callbacks {
         }
       } else if (origin.type() != null && scope.follows(origin.type())) {
         // A library's base class, such as an adapter, adds hooks to those of the declared type.
+        // An unresolved base may be the declared type, or extend it.
         Type actual = origin.type();
         actual.ancestry().stream()
             .filter(
                 type ->
                     type == declared
+                        || type.provenance() == Type.Provenance.UNRESOLVED
                         || (!scope.follows(type) && type.ancestry().contains(declared)))
             .flatMap(
                 type ->

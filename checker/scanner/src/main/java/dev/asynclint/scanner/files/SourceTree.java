@@ -9,6 +9,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +38,7 @@ public final class SourceTree {
   private final Map<String, List<JavaFile>> mentioning = new HashMap<>();
   private final Map<String, List<JavaFile>> inheriting = new HashMap<>();
   private final List<Path> unlistable = new ArrayList<>();
+  private final Set<Path> listed = new HashSet<>();
 
   /**
    * Reads all files under the root, apart from build output, resources and hidden folders.
@@ -112,8 +114,9 @@ public final class SourceTree {
     index.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(file);
   }
 
-  /** Links to folders are not followed, so a loop of them is harmless. */
+  /** Of links to folders, only those that bring sources from outside are followed, each once. */
   private void list(Path start, Set<Path> found) throws IOException {
+    listed.add(start.toRealPath());
     Files.walkFileTree(
         start,
         new SimpleFileVisitor<>() {
@@ -125,10 +128,16 @@ public final class SourceTree {
           }
 
           @Override
-          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
+              throws IOException {
             String name = String.valueOf(file.getFileName());
             if (name.endsWith(".java") && !name.startsWith(".") && Files.isRegularFile(file)) {
-              found.add(file);
+              found.add(file.normalize());
+            } else if (Files.isDirectory(file)
+                && !isOutput(file)
+                && isAmongSources(start.relativize(file))
+                && listed.stream().noneMatch(file.toRealPath()::startsWith)) {
+              list(file.resolve("."), found);
             }
             return FileVisitResult.CONTINUE;
           }
@@ -139,6 +148,10 @@ public final class SourceTree {
             return FileVisitResult.CONTINUE;
           }
         });
+  }
+
+  private static boolean isAmongSources(Path relative) {
+    return ("/" + relative + "/").replace('\\', '/').contains("/src/");
   }
 
   /** A package may be called "build" too, so the name counts only beside a build file or "src". */
@@ -156,7 +169,7 @@ public final class SourceTree {
         folder.endsWith("src/main/resources") || folder.endsWith("src/test/resources");
     return resources
         || name.startsWith(".")
-        || name.startsWith("generated-")
+        || (name.startsWith("generated-") && !Projects.hasBuildFile(folder))
         || name.equals("node_modules")
         || (atTheTop
             && !Projects.hasBuildFile(folder)

@@ -64,7 +64,7 @@ final class CallTranslator {
     }
     Ref suggested = Guesses.receiverOf(name, member.scope);
     Typed receiver = member.expressions.translate(scope, suggested);
-    Ref type = Guesses.refine(receiver.type(), suggested, name);
+    Ref type = Guesses.refine(receiver.type(), suggested, name, libraries);
     Call.Dispatch dispatch =
         scope instanceof SuperExpr ? Call.Dispatch.DIRECT : Call.Dispatch.VIRTUAL;
     return invoke(
@@ -196,7 +196,13 @@ final class CallTranslator {
       List<KnownType> imported = member.scope.staticImports(name);
       KnownType owner =
           imported.stream()
-              .filter(type -> !type.inherited(name).isEmpty())
+              .filter(
+                  type ->
+                      Overloads.choose(
+                              type.inherited(name),
+                              type,
+                              arguments.stream().map(Given::shape).toList())
+                          != null)
               .findFirst()
               .orElse(imported.size() == 1 ? imported.get(0) : null);
       if (owner != null) {
@@ -208,10 +214,20 @@ final class CallTranslator {
         Call.Dispatch.VIRTUAL, new Expr.This(self), Ref.to(self), name, arguments, span, expected);
   }
 
-  private static List<Callable> candidates(KnownType owner, String name) {
+  private List<Callable> candidates(KnownType owner, String name) {
+    boolean seesPrivate =
+        owner instanceof SourceType type
+            && type.scope() == member.scope
+            && topLevel(owner).equals(topLevel(member.owner));
     return name.equals(Method.CONSTRUCTOR)
         ? owner.callables().stream().filter(each -> each.method().isConstructor()).toList()
-        : owner.inherited(name);
+        : owner.inherited(name).stream()
+            .filter(each -> seesPrivate || !each.method().is(Method.Trait.PRIVATE))
+            .toList();
+  }
+
+  private static String topLevel(KnownType type) {
+    return type.name().split("\\$", 2)[0];
   }
 
   private Ref diamond(KnownType type, Ref expected) {

@@ -136,7 +136,9 @@ final class ClosureTranslator {
     Typed call;
     if (owner == null) {
       Typed receiver =
-          written == null ? member.expressions.translate(scope) : member.names.valueOf(written);
+          written == null
+              ? member.expressions.translate(scope)
+              : member.names.valueOf(written, scope);
       Call.Dispatch dispatch =
           scope instanceof SuperExpr ? Call.Dispatch.DIRECT : Call.Dispatch.VIRTUAL;
       call =

@@ -61,7 +61,12 @@ final class ExpressionTranslator {
       return member.closures.translate(expression, expected).closure();
     } else if (expression instanceof CastExpr cast) {
       Ref type = member.scope.resolve(cast.getType(), cast);
-      return new Typed(translate(cast.getExpression(), type).expr(), type);
+      Typed value = translate(cast.getExpression(), type);
+      boolean mayChangeIt =
+          cast.getType().asString().matches("byte|short|char|int")
+              && Libraries.isPrimitive(value.type().type())
+              && value.type().type() != type.type();
+      return new Typed(mayChangeIt ? of(Expr.Operator.OTHER, value.expr()) : value.expr(), type);
     } else if (expression instanceof AssignExpr assign) {
       return assignment(assign);
     } else if (expression instanceof ConditionalExpr choice) {
@@ -70,7 +75,12 @@ final class ExpressionTranslator {
       Typed no = translate(choice.getElseExpr(), expected);
       return new Typed(
           new Expr.Conditional(condition, yes.expr(), no.expr()),
-          yes.type().isUnknown() || yes.type().is(Libraries.NULL) ? no.type() : yes.type());
+          yes.type().isUnknown()
+                  || yes.type().is(Libraries.NULL)
+                  || (yes.type().type() != no.type().type()
+                      && yes.type().type().ancestry().contains(no.type().type()))
+              ? no.type()
+              : yes.type());
     } else if (expression instanceof SwitchExpr choice) {
       return member.statements.switchValue(choice, expected);
     } else if (expression instanceof InstanceOfExpr test) {
@@ -174,7 +184,16 @@ final class ExpressionTranslator {
   private Typed binary(BinaryExpr binary) {
     Typed left = translate(binary.getLeft());
     Typed right = translate(binary.getRight());
-    boolean logical = left.type().is("boolean") || right.type().is("boolean");
+    boolean onBooleans = left.type().is("boolean") || right.type().is("boolean");
+    // Unlike && and ||, these always evaluate their right side.
+    boolean logical =
+        onBooleans
+            && binary
+                .getRight()
+                .findFirst(
+                    Expression.class,
+                    part -> part instanceof MethodCallExpr || part instanceof AssignExpr)
+                .isEmpty();
     Expr.Operator operator =
         switch (binary.getOperator()) {
           case AND -> Expr.Operator.AND;
@@ -193,12 +212,15 @@ final class ExpressionTranslator {
     if (operator != Expr.Operator.OTHER) {
       return typed(expr, "boolean");
     }
-    for (String widest : List.of("java.lang.String", Libraries.UNKNOWN, "double", "long")) {
+    for (String widest :
+        List.of("java.lang.String", "boolean", Libraries.UNKNOWN, "double", "float", "long")) {
       if (left.type().is(widest) || right.type().is(widest)) {
         return typed(expr, widest);
       }
     }
-    return new Typed(expr, left.type());
+    return Libraries.isPrimitive(left.type().type())
+        ? typed(expr, "int")
+        : new Typed(expr, left.type());
   }
 
   private Typed literal(LiteralExpr literal, int sign) {

@@ -161,15 +161,16 @@ final class FileScope {
   /** The types from which a static member of this name is, or may be, imported. */
   List<KnownType> staticImports(String member) {
     List<KnownType> owners = new ArrayList<>();
+    List<KnownType> byName = new ArrayList<>();
     for (ImportDeclaration each : unit().getImports()) {
       List<String> parts = List.of(each.getNameAsString().split("\\.", -1));
       if (each.isStatic() && each.isAsterisk()) {
         owners.add(qualified(parts));
       } else if (each.isStatic() && each.getName().getIdentifier().equals(member)) {
-        return List.of(qualified(parts.subList(0, parts.size() - 1)));
+        byName.add(qualified(parts.subList(0, parts.size() - 1)));
       }
     }
-    return owners;
+    return byName.isEmpty() ? owners : byName;
   }
 
   boolean importsFrom(String packagePrefix) {

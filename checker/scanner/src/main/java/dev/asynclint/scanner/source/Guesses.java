@@ -37,7 +37,15 @@ final class Guesses {
   }
 
   /** The suggested type, if the declared one cannot tell what the method is. */
-  static Ref refine(Ref declared, Ref suggested, String method) {
+  static Ref refine(Ref declared, Ref suggested, String method, Libraries libraries) {
+    if (declared.type().provenance() == Type.Provenance.UNRESOLVED
+        && declared.type().name().endsWith("Future")
+        && method.matches("get|join|isDone")) {
+      return libraries.ref(
+          method.equals("join")
+              ? "java.util.concurrent.CompletableFuture"
+              : "java.util.concurrent.Future");
+    }
     return !suggested.isUnknown()
             && declared.type().isPartlyUnknown()
             && declared.type().inherited(method).isEmpty()
@@ -76,7 +84,10 @@ final class Guesses {
         type.inherited(Outline.ANY_METHOD).stream()
             .findFirst()
             .map(any -> any.shape().returns())
-            .orElse(expected.variable() == null ? expected : libraries.unknown());
+            .orElse(
+                returnsItsOwnType(type, name)
+                    ? receiver
+                    : expected.variable() == null ? expected : libraries.unknown());
     List<Ref> parameters =
         arguments.stream().map(argument -> parameterFor(argument.type(), libraries)).toList();
     // The method is inherited, or generated, so it is not the source type's own.
@@ -87,6 +98,13 @@ final class Guesses {
     Callable.Shape shape =
         new Callable.Shape(List.of(), parameters, false, returns, List.of(libraries.unknown()));
     return new Callable(owner, name, Set.of(Method.Trait.ABSTRACT), () -> shape, null);
+  }
+
+  /** A singleton's accessor, and the options of a gRPC stub. */
+  private static boolean returnsItsOwnType(KnownType type, String method) {
+    return method.equals("getInstance")
+        ? !type.name().matches(".*(Factory|Utils?|Holder|Provider)")
+        : type.name().endsWith("Stub") && method.startsWith("with");
   }
 
   /** A library knows an object of the sources by the library type that it extends. */

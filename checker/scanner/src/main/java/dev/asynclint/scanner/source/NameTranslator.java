@@ -35,7 +35,11 @@ final class NameTranslator {
               .getTypeName()
               .map(name -> Ref.to(member.scope.named(name.asString(), parent)))
               .orElse(member.owner.superRefs().get(0));
-      return new Typed(new Expr.This(member.owner), type);
+      boolean ofOuterClass =
+          parent.getTypeName().isPresent() && member.locals.classes().anyMatch(type.type()::equals);
+      return ofOuterClass
+          ? new Typed(new Expr.This(type.type()), type.type().superRefs().get(0))
+          : new Typed(new Expr.This(member.owner), type);
     } else if (expression instanceof NameExpr name) {
       Typed value = value(name.getNameAsString());
       return value != null ? value : inheritedFromUnknown(name.getNameAsString());
@@ -78,13 +82,16 @@ final class NameTranslator {
   }
 
   /** A chain of names that is a value, as the qualifier of a method reference can be. */
-  Typed valueOf(String dottedName) {
+  Typed valueOf(String dottedName, Expression at) {
     int dot = dottedName.lastIndexOf('.');
     if (dot < 0) {
       return Objects.requireNonNullElseGet(
           value(dottedName), () -> inheritedFromUnknown(dottedName));
     }
-    return select(valueOf(dottedName.substring(0, dot)), dottedName.substring(dot + 1));
+    String qualifier = dottedName.substring(0, dot);
+    String name = dottedName.substring(dot + 1);
+    KnownType owner = asType(qualifier, at);
+    return owner != null ? field(null, Ref.to(owner), name) : select(valueOf(qualifier, at), name);
   }
 
   /** An enum's constant is named without its type. */

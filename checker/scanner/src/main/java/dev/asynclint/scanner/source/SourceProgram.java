@@ -165,6 +165,11 @@ public final class SourceProgram implements Program {
           .filter(file -> anonymous.matcher(file.text()).find())
           .forEach(files::add);
       for (JavaFile file : files) {
+        // Another async function is no concern of the checked ones, but an implementation of their
+        // interface is.
+        if (libraries.find(typeName) == null && visible(file, typeName)) {
+          needed.add(file);
+        }
         for (SourceType type :
             visible(file, typeName) ? scope(file).types() : List.<SourceType>of()) {
           if (type.isA(typeName)

@@ -236,6 +236,17 @@ final class SourceType extends KnownType {
     return found;
   }
 
+  @Override
+  protected boolean isPrivateField(String fieldName) {
+    return members().stream()
+        .anyMatch(
+            member ->
+                member instanceof FieldDeclaration field
+                    && field.isPrivate()
+                    && field.getVariables().stream()
+                        .anyMatch(each -> each.getNameAsString().equals(fieldName)));
+  }
+
   private Member member(String fieldName, Ref type, boolean isFinal, boolean isStatic) {
     return new Member(new Field(this, fieldName, type.type(), isFinal), type, isStatic);
   }

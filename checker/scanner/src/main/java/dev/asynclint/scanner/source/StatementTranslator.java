@@ -94,14 +94,7 @@ final class StatementTranslator {
     } else if (statement instanceof ExplicitConstructorInvocationStmt chained) {
       return new Stmt.Evaluate(member.calls.chained(chained));
     } else if (statement instanceof IfStmt branch) {
-      Expr condition = expression(branch.getCondition());
-      Stmt then = translate(branch.getThenStmt());
-      return new Stmt.If(
-          condition,
-          then,
-          branch.getElseStmt().map(this::translate).orElse(Stmt.Block.EMPTY),
-          span(branch.getCondition()),
-          span(branch));
+      return branch(branch);
     } else if (statement instanceof SwitchStmt choice) {
       return member.scoped(() -> choice(choice, choice));
     } else if (statement instanceof TryStmt attempt) {
@@ -115,6 +108,22 @@ final class StatementTranslator {
       member.scope.typeOf(local.getClassDeclaration()).capture(member.locals);
     }
     return isLoop(statement) ? member.scoped(() -> loop(statement)) : jump(statement);
+  }
+
+  /** A pattern's variables are in sight only where it has matched. */
+  private Stmt branch(IfStmt branch) {
+    Locals unmatched = member.locals;
+    Expr condition = expression(branch.getCondition());
+    Locals matched = member.locals;
+    boolean negated = Patterns.matchesWhenFalse(branch.getCondition());
+    member.locals = negated ? unmatched : matched;
+    Stmt then = translate(branch.getThenStmt());
+    member.locals = negated ? matched : unmatched;
+    Stmt otherwise = branch.getElseStmt().map(this::translate).orElse(Stmt.Block.EMPTY);
+    Optional<Statement> onMismatch =
+        negated ? Optional.of(branch.getThenStmt()) : branch.getElseStmt();
+    member.locals = onMismatch.filter(Patterns::leaves).isPresent() ? matched : unmatched;
+    return new Stmt.If(condition, then, otherwise, span(branch.getCondition()), span(branch));
   }
 
   private Stmt evaluate(Expression expression) {
@@ -233,6 +242,7 @@ final class StatementTranslator {
                 .anyMatch(PatternExpr.class::isInstance);
     List<Stmt.Case> cases = new ArrayList<>();
     for (SwitchEntry entry : entries) {
+      Locals before = member.locals;
       List<Expr> constants = new ArrayList<>();
       for (Expression each : entry.getLabels()) {
         if (each instanceof PatternExpr pattern) {
@@ -246,6 +256,9 @@ final class StatementTranslator {
         body.add(yielding(node, entry.getStatement(0).asExpressionStmt().getExpression()));
       } else {
         body.addAll(each(entry.getStatements()));
+      }
+      if (entry.getLabels().stream().anyMatch(PatternExpr.class::isInstance)) {
+        member.locals = before;
       }
       if (entry.getType() != SwitchEntry.Type.STATEMENT_GROUP) {
         body.add(new Stmt.Jump(label(node), false));

@@ -77,8 +77,17 @@ public final class Callable {
               Ref expected = theirs.get(i).substitute(bindings);
               return expected.variable() != null
                   || expected.isUnknown()
-                  || expected.type().name().equals(mine.get(i).type().name());
+                  || mayBeTheSame(expected.type(), mine.get(i).type());
             });
+  }
+
+  /** A type that came by a wildcard import, and is declared nowhere in sight, has no package. */
+  private static boolean mayBeTheSame(Type one, Type other) {
+    return one.name().equals(other.name())
+        || (one.simpleName().equals(other.simpleName())
+            && (one.packageName().isEmpty() || other.packageName().isEmpty())
+            && (one.provenance() == Type.Provenance.UNRESOLVED
+                || other.provenance() == Type.Provenance.UNRESOLVED));
   }
 
   private final class Details implements Method.Details {

@@ -36,6 +36,10 @@ public abstract class KnownType extends AbstractType {
   /** The member type that this very type declares. */
   public abstract @Nullable KnownType declaredType(String simpleName);
 
+  protected boolean isPrivateField(String fieldName) {
+    return false;
+  }
+
   protected abstract List<Ref> readSupertypes();
 
   protected abstract List<Callable> readCallables();
@@ -81,11 +85,13 @@ public abstract class KnownType extends AbstractType {
     return lineage()
         .flatMap(type -> type.callables().stream())
         .filter(each -> each.method().name().equals(methodName))
+        .filter(each -> each.owner() == this || !each.method().is(Method.Trait.PRIVATE))
         .toList();
   }
 
   public final @Nullable Member field(String fieldName) {
     return lineage()
+        .filter(type -> type == this || !type.isPrivateField(fieldName))
         .flatMap(type -> Stream.ofNullable(type.declaredField(fieldName)))
         .findFirst()
         .orElse(null);

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses among methods of one name by what is known of the arguments. */
 public final class Overloads {
+  private static final int EARLIER_PHASE = 100;
   private static final int EXACT = 4;
   private static final int FITS = 3;
   private static final int MAY_FIT = 1;
@@ -67,10 +68,14 @@ public final class Overloads {
       return NEVER;
     }
     int score = shape.variadic() ? 0 : 1;
+    boolean surelyFits = true;
     for (int i = 0; i < arguments.size(); i++) {
-      score += fit(parameter(shape, arguments, i), arguments.get(i));
+      int fit = fit(parameter(shape, arguments, i), arguments.get(i));
+      score += fit;
+      surelyFits &= fit > MAY_FIT;
     }
-    return score;
+    // Java considers variable arguments only if nothing else fits.
+    return surelyFits && !shape.variadic() ? score + EARLIER_PHASE : score;
   }
 
   private static int fit(Ref parameter, Argument argument) {
@@ -95,7 +100,8 @@ public final class Overloads {
     } else if (actual.ancestry().contains(wanted) || parameter.is("java.lang.Object")) {
       return FITS - (Libraries.isPrimitive(actual) ? 1 : 0);
     } else if (Libraries.isPrimitive(actual) || Libraries.isPrimitive(wanted)) {
-      return converts(actual, wanted) || given.variable() != null ? FITS - 1 : NEVER;
+      boolean boxes = Libraries.isPrimitive(actual) != Libraries.isPrimitive(wanted);
+      return converts(actual, wanted) || given.variable() != null ? FITS - (boxes ? 1 : 0) : NEVER;
     }
     // Outlines leave supertypes out, and a variable may stand for more than its bound.
     boolean unsure =

@@ -1,0 +1,92 @@
+package dev.asynclint.cli;
+
+import static com.google.common.truth.Truth.assertThat;
+import static dev.asynclint.cli.Workspace.LOOKUP;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Names, overloads and unknown libraries, where the scanner must do without a compiler. */
+class ResolutionTest {
+  private static final String FUNCTION =
+      """
+      package shop;
+      import java.util.*;
+      import java.util.concurrent.*;
+      import okhttp3.*;
+      import com.acme.*;
+      import org.apache.flink.streaming.api.functions.async.*;
+      class Slow { static final Slow ONE = new Slow(); void go() { Thread.sleep(9); } }
+      class Fast { void go() {} }
+      abstract class Base { private Slow c; private void go() { c.go(); } abstract void run(); }
+      class Other { private void f(String s) { Slow.ONE.go(); } void f(Object o) {} }
+      public class Lookup extends RichAsyncFunction<String, String> {
+        Object o; Fast c; OkHttpClient http; Client client; PGrpc.PBlockingStub stub;
+        void go() {}
+        void pair(String... all) { Slow.ONE.go(); } void pair(Object a, Object b) {}
+        void one(char x) { Slow.ONE.go(); } void one(int x) {} void one(String x) { Slow.ONE.go(); } void one(Object x) {}
+        void wide(long x) { Slow.ONE.go(); } void wide(Object x) {}
+        boolean done(ResultFuture<String> r) { r.complete(List.of()); return true; }
+        public void timeout(String k, ResultFuture<String> r) { done(r); }
+        public void asyncInvoke(String k, ResultFuture<String> r) throws Exception { %s }
+      }
+      """;
+  private Workspace project;
+
+  @BeforeEach
+  void makeProject(@TempDir Path folder) throws IOException {
+    project = new Workspace(folder);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "if (o instanceof Slow c) { k = null; } c.go(); done(r);",
+        "if (!(o instanceof Slow c)) { c.go(); } done(r);",
+        "switch (o) { case Slow c -> {} default -> c.go(); } done(r);",
+        "Fast c = new Fast(); new Base() { void run() { c.go(); go(); } }.run(); done(r);",
+        "new Other().f(k); pair(k, k); done(r);",
+        "one('a' + 1); one(k.isEmpty() ? k : o); done(r);",
+        "boolean both = k.isEmpty() & done(r);",
+        "RFuture<String> f = client.ask(k); if (f.isDone()) { f.get(); } done(r);",
+        "http.newCall(null).enqueue(new Callback() { public void onFailure(Call c, java.io.IOException e) { r.completeExceptionally(e); } public void onResponse(Call c, Response x) { done(r); } });",
+      })
+  void correctCodeIsSilent(String statements) throws IOException {
+    project.write(LOOKUP, FUNCTION.formatted(statements));
+    assertThat(project.check()).isEqualTo(new Workspace.Outcome(0, "", project.check().err()));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "if (!(o instanceof Slow c)) { done(r); return; } c.go(); | error[AsyncBlockingCall]",
+        "if ((byte) 256 == 0) { Slow.ONE.go(); } | error[AsyncBlockingCall]",
+        "wide(1); | error[AsyncBlockingCall]",
+        "Runnable task = Slow.ONE::go; task.run(); | error[AsyncBlockingCall]",
+        "RFuture<String> f = client.ask(k); f.get(); | error[AsyncFutureJoin]",
+        "client.ask(k).join(); | warning[AsyncFutureJoin]",
+        "client.bucket().getAsync().get(1, TimeUnit.SECONDS); | warning[AsyncFutureJoin]",
+        "stub.withDeadlineAfter(1, TimeUnit.SECONDS).price(k); | warning[AsyncBlockingCall]",
+      })
+  void aWaitIsFound(String statements, String verdict) throws IOException {
+    project.write(LOOKUP, FUNCTION.formatted(statements + " done(r);"));
+    assertThat(project.check().out()).startsWith(verdict);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stub.price(k);", "Client.getInstance().price(k);"})
+  void anInHouseClientIsFoundThroughAWildcardImport(String statement) throws IOException {
+    project.write(
+        "asynclint.toml",
+        "[[call]]\ntypes = ['com.acme.PGrpc.PBlockingStub', 'com.acme.Client']\nmethods = ['price']\ndoes = 'blocks'\nwhat = 'a price'");
+    project.write(LOOKUP, FUNCTION.formatted(statement + " done(r);"));
+    assertThat(project.check().out()).startsWith("error[AsyncBlockingCall]");
+  }
+}
