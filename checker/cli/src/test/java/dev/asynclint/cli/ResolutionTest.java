@@ -28,6 +28,7 @@ class ResolutionTest {
       public class Lookup extends RichAsyncFunction<String, String> {
         Object o; Fast c; OkHttpClient http; Client client; PGrpc.PBlockingStub stub;
         void go() {}
+        void retry(Runnable task) { task.run(); } <T> T retry(Callable<T> task) { return null; }
         void pair(String... all) { Slow.ONE.go(); } void pair(Object a, Object b) {}
         void one(char x) { Slow.ONE.go(); } void one(int x) {} void one(String x) { Slow.ONE.go(); } void one(Object x) {}
         void wide(long x) { Slow.ONE.go(); } void wide(Object x) {}
@@ -68,6 +69,7 @@ class ResolutionTest {
       value = {
         "if (!(o instanceof Slow c)) { done(r); return; } c.go(); | error[AsyncBlockingCall]",
         "if ((byte) 256 == 0) { Slow.ONE.go(); } | error[AsyncBlockingCall]",
+        "retry(() -> { Slow.ONE.go(); }); | error[AsyncBlockingCall]",
         "wide(1); | error[AsyncBlockingCall]",
         "Runnable task = Slow.ONE::go; task.run(); | error[AsyncBlockingCall]",
         "RFuture<String> f = client.ask(k); f.get(); | error[AsyncFutureJoin]",

@@ -32,7 +32,15 @@ final class CallTranslator {
     Overloads.Argument shape() {
       return new Overloads.Argument(
           value == null ? null : value.type(),
-          closure instanceof LambdaExpr lambda ? lambda.getParameters().size() : -1);
+          closure instanceof LambdaExpr lambda ? lambda.getParameters().size() : -1,
+          closure instanceof LambdaExpr lambda
+              && lambda.getBody().isBlockStmt()
+              && lambda
+                  .getBody()
+                  .findFirst(
+                      com.github.javaparser.ast.stmt.ReturnStmt.class,
+                      exit -> exit.getExpression().isPresent())
+                  .isEmpty());
     }
   }
 

@@ -23,8 +23,9 @@ public final class Overloads {
    *
    * @param type null for a lambda or a method reference
    * @param arity a lambda's number of parameters; -1 for anything else
+   * @param isVoid whether it is a lambda whose block returns no value
    */
-  public record Argument(@Nullable Ref type, int arity) {}
+  public record Argument(@Nullable Ref type, int arity, boolean isVoid) {}
 
   private Overloads() {}
 
@@ -85,6 +86,11 @@ public final class Overloads {
       Callable function = wanted.functionalMethod();
       if (function == null) {
         return wanted.isPartlyUnknown() || parameter.variable() != null ? MAY_FIT : NEVER;
+      }
+      if (argument.isVoid()
+          && !function.shape().returns().is("void")
+          && function.shape().parameters().size() == argument.arity()) {
+        return MAY_FIT;
       }
       return argument.arity() < 0 || function.shape().parameters().size() == argument.arity()
           ? FITS
