@@ -18,6 +18,13 @@ final class ThreadStates {
               + "|java\\.util\\.concurrent\\.locks\\.\\w*\\$ConditionObject\\.await\\w*|io\\.netty\\.channel\\.epoll\\.Native\\.epollWait\\w*"
               + "|com\\.google\\.common\\..*AbstractFuture\\w*\\.get");
 
+  /** Other native code, such as waking a thread, is work. */
+  private static final Pattern AT_REST =
+      Pattern.compile(".*\\.(park|sleep\\w*|wait\\w*)|(sun\\.nio\\.ch|io\\.netty)\\..*");
+
+  private static final Pattern TAKES_A_LOCK =
+      Pattern.compile("java\\.util\\.concurrent\\.locks\\.Reentrant[\\w$]*\\.lock\\w*");
+
   private static final Pattern NOT_THE_USERS =
       Pattern.compile(
           "(java|jdk|sun|com\\.google\\.common)\\..*|dev\\.asynclint\\.runtime\\.testkit\\.(Service|Backend|Journal)");
@@ -30,13 +37,16 @@ final class ThreadStates {
   static @Nullable String waitOf(Thread thread, StackTraceElement[] stack) {
     if (stack.length == 0
         || !stack[0].isNativeMethod()
+        || !AT_REST.matcher(stack[0].getClassName() + "." + stack[0].getMethodName()).matches()
         || thread.getState() == Thread.State.BLOCKED) {
       return null;
     }
     String found = null;
     for (StackTraceElement frame : stack) {
       String name = frame.getClassName() + "." + frame.getMethodName();
-      if (WAIT.matcher(name).matches()) {
+      if (TAKES_A_LOCK.matcher(name).matches()) {
+        return null;
+      } else if (WAIT.matcher(name).matches()) {
         found = name.substring(frame.getClassName().lastIndexOf('.') + 1);
       } else if (!NOT_THE_USERS.matcher(frame.getClassName()).matches()) {
         break;
