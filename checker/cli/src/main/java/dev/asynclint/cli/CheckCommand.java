@@ -103,9 +103,7 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
     if (!results.unchecked().isEmpty()) {
       return Main.TROUBLE;
     }
-    return results.diagnostics().stream().anyMatch(each -> failOn.includes(each.level()))
-        ? Main.FINDINGS
-        : Main.CLEAN;
+    return failOn.countIn(results) > 0 ? Main.FINDINGS : Main.CLEAN;
   }
 
   private void showProgress(int read, int total) {

@@ -1,6 +1,7 @@
 package dev.asynclint.cli;
 
 import dev.asynclint.Level;
+import dev.asynclint.cli.report.Results;
 import org.jspecify.annotations.Nullable;
 
 /** The lowest level of finding that fails a check. */
@@ -18,5 +19,10 @@ public enum FailOn {
 
   public boolean includes(Level level) {
     return lowest != null && level.compareTo(lowest) <= 0;
+  }
+
+  /** How many of the findings fail the check. */
+  public long countIn(Results results) {
+    return results.diagnostics().stream().filter(each -> includes(each.level())).count();
   }
 }

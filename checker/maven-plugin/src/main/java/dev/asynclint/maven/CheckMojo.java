@@ -97,8 +97,7 @@ public final class CheckMojo extends AbstractMojo {
     }
     Summary.troubles(results, base).forEach(getLog()::error);
     Summary.remarks(results).forEach(getLog()::info);
-    long failing =
-        results.diagnostics().stream().filter(each -> threshold.includes(each.level())).count();
+    long failing = threshold.countIn(results);
     if (failing > 0 || !results.unchecked().isEmpty()) {
       throw new MojoFailureException(
           failing > 0
