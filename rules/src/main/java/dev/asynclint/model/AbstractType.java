@@ -32,4 +32,15 @@ public abstract class AbstractType implements Type {
   public final String toString() {
     return name();
   }
+
+  /** Only a type in the sources has one. */
+  @Override
+  public @Nullable Span span() {
+    return null;
+  }
+
+  @Override
+  public @Nullable Method enclosingMethod() {
+    return null;
+  }
 }

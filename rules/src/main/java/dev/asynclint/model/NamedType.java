@@ -1,7 +1,6 @@
 package dev.asynclint.model;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A type of which only the name is known: a primitive, an array, or a class that is missing. */
 public final class NamedType extends AbstractType {
@@ -39,15 +38,5 @@ public final class NamedType extends AbstractType {
   @Override
   public List<Field> enumConstants() {
     return List.of();
-  }
-
-  @Override
-  public @Nullable Span span() {
-    return null;
-  }
-
-  @Override
-  public @Nullable Method enclosingMethod() {
-    return null;
   }
 }

@@ -41,7 +41,7 @@ final class Runs<IN, OUT> {
   }
 
   Run<OUT> run(OperatorSettings.Mode mode, Scenario scenario) {
-    int usual = Math.min(Fault.USUAL_REQUEST, inputs.size());
+    int usual = usualRequest();
     Trial<IN, OUT> trial = trial(mode, new Fault(scenario, null, usual));
     Run<OUT> run = trial.run(backends, lingering());
     int made = trial.asked().size();
@@ -62,7 +62,7 @@ final class Runs<IN, OUT> {
       Set<Integer> targets =
           new TreeSet<>(made == 0 ? List.of() : List.of(Math.min(Fault.USUAL_REQUEST, made), made));
       if (backends.size() == 1) {
-        targets.remove(Math.min(made, Math.min(Fault.USUAL_REQUEST, inputs.size())));
+        targets.remove(Math.min(made, usualRequest()));
       }
       for (int target : targets) {
         for (Scenario scenario : List.of(Scenario.FAILING, Scenario.LATE, Scenario.SILENT)) {
@@ -75,6 +75,10 @@ final class Runs<IN, OUT> {
         }
       }
     }
+  }
+
+  private int usualRequest() {
+    return Math.min(Fault.USUAL_REQUEST, inputs.size());
   }
 
   private Trial<IN, OUT> trial(OperatorSettings.Mode mode, Fault fault) {

@@ -343,7 +343,7 @@ class AsyncTestKitTest {
     return kit(body).patience(Duration.ofMillis(200));
   }
 
-  private static String complaint(AsyncTestKit<?, ?> kit) {
+  static String complaint(AsyncTestKit<?, ?> kit) {
     return assertThrows(AssertionError.class, kit::verify).getMessage();
   }
 

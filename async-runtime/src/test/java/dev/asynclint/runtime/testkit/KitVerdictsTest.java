@@ -1,6 +1,7 @@
 package dev.asynclint.runtime.testkit;
 
 import static com.google.common.truth.Truth.assertThat;
+import static dev.asynclint.runtime.testkit.AsyncTestKitTest.complaint;
 import static dev.asynclint.runtime.testkit.AsyncTestKitTest.forward;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
@@ -195,9 +196,5 @@ class KitVerdictsTest {
     return AsyncTestKit.of(new Lookup(backend, body), SKUS)
         .against(backend)
         .patience(Duration.ofMillis(200));
-  }
-
-  private static String complaint(AsyncTestKit<?, ?> kit) {
-    return assertThrows(AssertionError.class, kit::verify).getMessage();
   }
 }

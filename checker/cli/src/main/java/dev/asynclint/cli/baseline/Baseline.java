@@ -3,8 +3,8 @@ package dev.asynclint.cli.baseline;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.Gson;
-import com.google.gson.GsonBuilder;
 import com.google.gson.JsonParseException;
+import dev.asynclint.cli.report.Json;
 import dev.asynclint.cli.report.Results;
 import dev.asynclint.config.InvalidSettings;
 import dev.asynclint.scanner.Diagnostic;
@@ -30,8 +30,7 @@ public final class Baseline {
   public static final String FILE_NAME = "asynclint-baseline.json";
 
   private static final int VERSION = 1;
-  private static final Gson JSON =
-      new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create();
+
   private static final Comparator<Entry> ORDER =
       Comparator.comparing(Entry::file)
           .thenComparing(Entry::member)
@@ -61,7 +60,7 @@ public final class Baseline {
   public static Baseline read(Path file) throws IOException {
     Stored stored;
     try {
-      stored = JSON.fromJson(new String(Files.readAllBytes(file), UTF_8), Stored.class);
+      stored = new Gson().fromJson(new String(Files.readAllBytes(file), UTF_8), Stored.class);
     } catch (JsonParseException e) {
       Matcher line = Pattern.compile("line (\\d+)").matcher(String.valueOf(e.getMessage()));
       throw new InvalidSettings(
@@ -118,7 +117,7 @@ public final class Baseline {
     Path target = Files.exists(file) ? file.toRealPath() : file;
     Path draft =
         target.resolveSibling(target.getFileName() + "." + ProcessHandle.current().pid() + ".tmp");
-    Files.writeString(draft, JSON.toJson(new Stored(VERSION, entries)) + "\n");
+    Files.writeString(draft, Json.text(new Stored(VERSION, entries)));
     Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
   }
 

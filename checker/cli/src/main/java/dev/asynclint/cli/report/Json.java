@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Builds JSON whose keys keep their order. */
-final class Json {
+public final class Json {
   private Json() {}
 
   /** From keys and values in turn. */
@@ -17,7 +17,7 @@ final class Json {
     return object;
   }
 
-  static String text(Object value) {
+  public static String text(Object value) {
     return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(value)
         + "\n";
   }

@@ -5,7 +5,6 @@ import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.SourceFile;
-import dev.asynclint.model.Span;
 import dev.asynclint.model.Type;
 import java.io.IOException;
 import java.io.InputStream;
@@ -91,16 +90,6 @@ public final class ClassFileType extends AbstractType {
             .filter(node -> (node.access & Opcodes.ACC_ENUM) != 0)
             .map(this::field)
             .toList();
-  }
-
-  @Override
-  public @Nullable Span span() {
-    return null;
-  }
-
-  @Override
-  public @Nullable Method enclosingMethod() {
-    return null;
   }
 
   public @Nullable Method declared(String methodName, List<Type> parameterTypes) {

@@ -3,7 +3,6 @@ package dev.asynclint.scanner.types;
 import dev.asynclint.model.AbstractType;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
-import dev.asynclint.model.Span;
 import dev.asynclint.model.Type;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -130,16 +129,6 @@ public abstract class KnownType extends AbstractType {
                         == each)
             .toList();
     return open.size() == 1 ? open.get(0) : null;
-  }
-
-  @Override
-  public @Nullable Span span() {
-    return null;
-  }
-
-  @Override
-  public @Nullable Method enclosingMethod() {
-    return null;
   }
 
   private Stream<KnownType> lineage() {
