@@ -56,6 +56,7 @@
             <arg>--add-exports=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</arg>
             <arg>--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</arg>
             <arg>--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>
+            <arg>--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</arg>
             <arg>--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</arg>
           </compilerArgs>
         </configuration>
@@ -69,6 +70,7 @@
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED</option>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.tree=ALL-UNNAMED</option>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</option>
+            <option>--add-exports=jdk.compiler/com.sun.tools.javac.model=ALL-UNNAMED</option>
             <option>--add-exports=jdk.compiler/com.sun.tools.javac.util=ALL-UNNAMED</option>
           </additionalOptions>
         </configuration>
@@ -98,6 +100,10 @@
                 <relocation>
                   <pattern>org.tomlj</pattern>
                   <shadedPattern>dev.asynclint.shaded.tomlj</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.google.gson</pattern>
+                  <shadedPattern>dev.asynclint.shaded.gson</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

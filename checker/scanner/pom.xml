@@ -23,11 +23,6 @@
       <artifactId>javaparser-core</artifactId>
       <version>3.28.2</version>
     </dependency>
-    <dependency>
-      <groupId>com.google.code.gson</groupId>
-      <artifactId>gson</artifactId>
-      <version>2.13.2</version>
-    </dependency>
   </dependencies>
 
   <build>

@@ -1,13 +1,16 @@
 package dev.asynclint;
 
 import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.function.AsyncFunctions;
 import dev.asynclint.analysis.function.SyncFunctions;
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Program;
+import dev.asynclint.model.SourceFile;
 import dev.asynclint.model.Span;
+import dev.asynclint.model.Type;
+import dev.asynclint.settings.InvalidSettings;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,45 +19,62 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Runs rules over one program, sharing the analyses between them. */
 public final class Linter {
-  /** A function that could not be checked. */
-  public record Incomplete(Span span, Throwable cause) {
+  /**
+   * A function that could not be checked.
+   *
+   * @param files those in which its findings could stand
+   */
+  public record Incomplete(Span span, List<SourceFile> files, Throwable cause) {
     /** What reports, flags and suppressions call it. */
     public static final String NAME = "AsyncLintIncomplete";
   }
 
   /** What one rule found, in the order of the sources' text, and where it could not look. */
-  public record Report(List<Finding> findings, List<Incomplete> incomplete) {}
+  public record Report(List<Place> places, List<Place> suppressed, List<Incomplete> incomplete) {
+    public static final Report NOTHING = new Report(List.of(), List.of(), List.of());
+  }
+
+  /** What the user has set, which can differ from file to file. */
+  public interface Policy {
+    /** Asked only if there is something to check. */
+    Catalogue catalogue(SourceFile file);
+
+    /** Null where the rule is off, or the file is excluded. */
+    @Nullable Level levelOf(String rule, Level own, SourceFile file);
+  }
 
   /**
    * What a run found.
    *
    * @param reports by the rule's name
    * @param functions how many async functions there are
+   * @param functionClasses their classes, those in files that are not checked too
    */
-  public record Outcome(Map<String, Report> reports, int functions) {}
+  public record Outcome(
+      Program program, Map<String, Report> reports, int functions, List<Type> functionClasses) {}
 
   private final Supplier<Program> sources;
-  private final Supplier<Catalogue> catalogue;
+  private final Policy policy;
   private final Runnable pulse;
 
   /**
-   * The program is read on the linter's own stack; the catalogue, only if there is something to
-   * check.
+   * The program is read on the linter's own stack.
    *
    * @param pulse runs before each function is checked, and may cancel the run
    */
-  public Linter(Supplier<Program> sources, Supplier<Catalogue> catalogue, Runnable pulse) {
+  public Linter(Supplier<Program> sources, Policy policy, Runnable pulse) {
     this.pulse = pulse;
     this.sources = sources;
-    this.catalogue = catalogue;
+    this.policy = policy;
   }
 
   /** Why something could not be checked, in words for the user. */
   public static String reason(Throwable cause) {
-    if (cause instanceof CannotAnalyse) {
+    if (cause instanceof CannotAnalyse || cause instanceof InvalidSettings) {
       return String.valueOf(cause.getMessage());
     } else if (cause instanceof StackOverflowError) {
       return "its code or its calls are nested too deeply";
@@ -84,46 +104,66 @@ public final class Linter {
 
   private Outcome check(List<Rule> rules) {
     Program program = sources.get();
-    Subjects subjects = new Subjects(program, catalogue);
-    Map<String, Report> reports = new HashMap<>();
-    rules.forEach(
-        rule -> reports.put(rule.name(), new Report(new ArrayList<>(), new ArrayList<>())));
-    List<Subject<FunctionAnalysis>> functions = subjects.asyncFunctions();
+    Subjects subjects = new Subjects(program, policy::catalogue);
+    Suppressions suppressions =
+        new Suppressions(
+            program,
+            (name, file) ->
+                rules.stream()
+                    .anyMatch(
+                        rule ->
+                            rule.name().equals(name)
+                                && !(rule instanceof Rule.OnSuppressions)
+                                && policy.levelOf(name, rule.level(), file) != null));
+    List<Type> classes = AsyncFunctions.classes(program);
+    List<Subject<FunctionAnalysis>> functions = subjects.asyncFunctions(classes);
     List<Rule.OnSyncFunctions> syncRules = only(Rule.OnSyncFunctions.class, rules);
     if (!syncRules.isEmpty()) {
       program.expectSearchFor(SyncFunctions.BASE_TYPES);
     }
-    check(() -> functions, only(Rule.OnFunctions.class, rules), reports);
-    check(subjects::wirings, only(Rule.OnWiring.class, rules), reports);
-    check(subjects::syncFunctions, syncRules, reports);
-    reports.replaceAll(
-        (rule, report) -> new Report(distinct(report.findings()), report.incomplete()));
-    return new Outcome(reports, functions.size());
+    Map<String, Report> reports = new HashMap<>();
+    reports.putAll(check(() -> functions, only(Rule.OnFunctions.class, rules), suppressions));
+    reports.putAll(check(subjects::wirings, only(Rule.OnWiring.class, rules), suppressions));
+    reports.putAll(check(subjects::syncFunctions, syncRules, suppressions));
+    for (Rule.OnSuppressions rule : only(Rule.OnSuppressions.class, rules)) {
+      Subject.Tally tally = new Subject.Tally(rule.report(suppressions), List.of());
+      reports.put(rule.name(), reportOf(rule, tally, suppressions));
+    }
+    return new Outcome(program, reports, functions.size(), classes);
   }
 
   /** One subject at a time, so that only its analyses are in memory. */
-  private <A> void check(
+  private <A> Map<String, Report> check(
       Supplier<List<Subject<A>>> subjects,
       List<? extends Rule.On<A>> rules,
-      Map<String, Report> reports) {
+      Suppressions suppressions) {
+    Map<Rule.On<A>, Subject.Tally> tallies = new LinkedHashMap<>();
+    rules.forEach(
+        rule -> tallies.put(rule, new Subject.Tally(new ArrayList<>(), new ArrayList<>())));
     for (Subject<A> subject : rules.isEmpty() ? List.<Subject<A>>of() : subjects.get()) {
-      subject.check(rules, reports, pulse);
+      subject.check(tallies, pulse);
     }
+    Map<String, Report> reports = new HashMap<>();
+    tallies.forEach((rule, tally) -> reports.put(rule.name(), reportOf(rule, tally, suppressions)));
+    return reports;
+  }
+
+  private Report reportOf(Rule rule, Subject.Tally tally, Suppressions suppressions) {
+    List<Place> shown = new ArrayList<>();
+    List<Place> suppressed = new ArrayList<>();
+    for (Place place : Place.of(rule.name(), tally.findings())) {
+      Level level = policy.levelOf(rule.name(), place.surest().level(), place.span().file());
+      if (level != null) {
+        (suppressions.accept(rule.name(), level, place.span()) ? suppressed : shown).add(place);
+      }
+    }
+    return new Report(
+        shown,
+        suppressed,
+        tally.incomplete().stream().filter(function -> !suppressions.accept(function)).toList());
   }
 
   private static <R> List<R> only(Class<R> kind, List<Rule> rules) {
     return rules.stream().filter(kind::isInstance).map(kind::cast).toList();
-  }
-
-  /** The surest finding of each place. */
-  private static List<Finding> distinct(List<Finding> findings) {
-    Map<Span, Finding> byPlace = new LinkedHashMap<>();
-    findings.forEach(
-        finding ->
-            byPlace.merge(
-                finding.span(), finding, (a, b) -> b.level().compareTo(a.level()) < 0 ? b : a));
-    return byPlace.values().stream()
-        .sorted(Comparator.comparingInt(f -> f.span().focus()))
-        .toList();
   }
 }

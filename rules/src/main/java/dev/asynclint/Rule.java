@@ -2,6 +2,7 @@ package dev.asynclint;
 
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.WiringAnalysis;
+import dev.asynclint.analysis.function.UserFunction;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -30,10 +31,26 @@ public interface Rule {
   /** A rule about one kind of subject. The {@link Linter} removes findings that repeat. */
   interface On<A> extends Rule {
     List<Finding> check(A analysis);
+
+    /** Those of its findings that are to be reported, at their levels. */
+    default List<Finding> report(A analysis) {
+      return check(analysis);
+    }
   }
 
   /** A rule about async functions. */
-  interface OnFunctions extends On<FunctionAnalysis> {}
+  interface OnFunctions extends On<FunctionAnalysis> {
+    String UNSEEN_BASE = "The base class has no source here, so how it calls this one is a guess.";
+
+    @Override
+    default List<Finding> report(FunctionAnalysis analysis) {
+      UserFunction function = analysis.function();
+      return check(analysis).stream()
+          .filter(finding -> !function.wasAcceptedInABase(name(), finding.trace()))
+          .map(finding -> function.isGuessed() ? finding.restingOn(UNSEEN_BASE) : finding)
+          .toList();
+    }
+  }
 
   /**
    * A rule about the functions of {@code map}, {@code flatMap}, {@code filter} and {@code process}.
@@ -42,4 +59,7 @@ public interface Rule {
 
   /** A rule about the calls of {@code AsyncDataStream}. */
   interface OnWiring extends On<WiringAnalysis> {}
+
+  /** A rule about suppressions, which runs after all others. */
+  interface OnSuppressions extends On<Suppressions> {}
 }

@@ -5,30 +5,35 @@ import dev.asynclint.model.SourceFile;
 import dev.asynclint.model.Span;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Supplier;
 
-/** One thing to check, and how to start its analysis. */
-record Subject<A>(Program program, Span span, Supplier<A> start) {
+/**
+ * One thing to check, and how to start its analysis.
+ *
+ * @param files those in which its findings can stand
+ */
+record Subject<A>(Program program, Span span, List<SourceFile> files, Supplier<A> start) {
+  /** What one rule has found so far. */
+  record Tally(List<Finding> findings, List<Linter.Incomplete> incomplete) {}
+
   /**
-   * Adds to each rule's report. After a fault the half-built analyses are dropped, and the next
-   * rule starts afresh.
+   * Adds to each rule's tally. After a fault the half-built analyses are dropped, and the next rule
+   * starts afresh.
    */
-  void check(List<? extends Rule.On<A>> rules, Map<String, Linter.Report> reports, Runnable pulse) {
+  void check(Map<Rule.On<A>, Tally> tallies, Runnable pulse) {
     A analysis = null;
-    for (Rule.On<A> rule : rules) {
+    for (Map.Entry<Rule.On<A>, Tally> rule : tallies.entrySet()) {
       pulse.run();
-      Linter.Report report = Objects.requireNonNull(reports.get(rule.name()));
       try {
         analysis = analysis == null ? start.get() : analysis;
-        for (Finding finding : rule.check(analysis)) {
+        for (Finding finding : rule.getKey().report(analysis)) {
           if (isWanted(finding.span().file())) {
-            report.findings().add(finding);
+            rule.getValue().findings().add(finding);
           }
         }
       } catch (RuntimeException | StackOverflowError | AssertionError | LinkageError e) {
         analysis = null;
-        report.incomplete().add(new Linter.Incomplete(span, e));
+        rule.getValue().incomplete().add(new Linter.Incomplete(span, files, e));
       }
     }
   }

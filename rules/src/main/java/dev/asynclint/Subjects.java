@@ -11,41 +11,41 @@ import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Program;
+import dev.asynclint.model.SourceFile;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Type;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What there is to check in one program. */
 final class Subjects {
   private final Program program;
-  private final Supplier<Catalogue> catalogue;
-  private @Nullable Scope scope;
+  private final Function<SourceFile, Catalogue> catalogues;
+  private final Map<Catalogue, Scope> scopes = new HashMap<>();
   private @Nullable Wirings allWirings;
 
-  Subjects(Program program, Supplier<Catalogue> catalogue) {
+  Subjects(Program program, Function<SourceFile, Catalogue> catalogues) {
     this.program = program;
-    this.catalogue = catalogue;
+    this.catalogues = catalogues;
   }
 
-  List<Subject<FunctionAnalysis>> asyncFunctions() {
+  List<Subject<FunctionAnalysis>> asyncFunctions(List<Type> classes) {
     return functions(
-        AsyncFunctions.classes(program),
-        type -> AsyncFunctions.of(type, scope()),
-        program.closuresOf(Names.ASYNC_FUNCTION),
-        closure -> AsyncFunctions.of(closure, scope()));
+        classes, AsyncFunctions::of, program.closuresOf(Names.ASYNC_FUNCTION), AsyncFunctions::of);
   }
 
   List<Subject<FunctionAnalysis>> syncFunctions() {
     return functions(
         SyncFunctions.classes(program),
-        type -> SyncFunctions.of(type, scope()),
+        SyncFunctions::of,
         SyncFunctions.closures(program),
-        SyncFunctions::of);
+        (closure, scope) -> SyncFunctions.of(closure));
   }
 
   List<Subject<WiringAnalysis>> wirings() {
@@ -61,15 +61,16 @@ final class Subjects {
                 new Subject<>(
                     program,
                     wiring.call().span(),
-                    () -> new WiringAnalysis(wiring, scope(), allWirings())))
+                    List.of(wiring.call().span().file()),
+                    () -> new WiringAnalysis(wiring, scopeOf(wiring.call().span()), allWirings())))
         .toList();
   }
 
   private List<Subject<FunctionAnalysis>> functions(
       List<Type> classes,
-      Function<Type, UserFunction> ofClass,
+      BiFunction<Type, Scope, UserFunction> ofClass,
       List<Closure> closures,
-      Function<Closure, UserFunction> ofClosure) {
+      BiFunction<Closure, Scope, UserFunction> ofClosure) {
     return Stream.concat(
             classes.stream()
                 .filter(
@@ -79,28 +80,43 @@ final class Subjects {
                                 each -> each.span() != null && program.checks(each.span().file())))
                 .map(
                     type ->
-                        function(Objects.requireNonNull(type.span()), () -> ofClass.apply(type))),
+                        function(
+                            Objects.requireNonNull(type.span()),
+                            type,
+                            scope -> ofClass.apply(type, scope))),
             closures.stream()
                 .filter(closure -> program.checks(closure.span().file()))
-                .map(closure -> function(closure.span(), () -> ofClosure.apply(closure))))
+                .map(
+                    closure ->
+                        function(
+                            closure.span(),
+                            closure.type(),
+                            scope -> ofClosure.apply(closure, scope))))
         .toList();
   }
 
-  private Subject<FunctionAnalysis> function(Span span, Supplier<UserFunction> function) {
+  private Subject<FunctionAnalysis> function(
+      Span span, Type type, Function<Scope, UserFunction> function) {
     return new Subject<>(
-        program, span, () -> new FunctionAnalysis(function.get(), scope(), allWirings()));
+        program,
+        span,
+        Stream.concat(Stream.of(span), AsyncFunctions.spans(type).stream())
+            .map(Span::file)
+            .toList(),
+        () -> new FunctionAnalysis(function.apply(scopeOf(span)), scopeOf(span), allWirings()));
   }
 
-  private Scope scope() {
-    if (scope == null) {
-      scope = new Scope(program, catalogue.get());
-    }
-    return scope;
+  private Scope scopeOf(Span subject) {
+    return scope(catalogues.apply(subject.file()));
+  }
+
+  private Scope scope(Catalogue catalogue) {
+    return scopes.computeIfAbsent(catalogue, key -> new Scope(program, key, catalogues));
   }
 
   private Wirings allWirings() {
     if (allWirings == null) {
-      allWirings = new Wirings(scope());
+      allWirings = new Wirings(scope(Catalogue.bundled()));
     }
     return allWirings;
   }

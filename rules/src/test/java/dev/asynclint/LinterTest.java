@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.model.CannotAnalyse;
+import dev.asynclint.model.SourceFile;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
@@ -48,6 +49,18 @@ class LinterTest {
   }
 
   private static void run(Supplier<dev.asynclint.model.Program> sources) {
-    new Linter(sources, Catalogue::bundled, () -> {}).run(Rule.all());
+    Linter.Policy unused =
+        new Linter.Policy() {
+          @Override
+          public Catalogue catalogue(SourceFile file) {
+            throw new AssertionError();
+          }
+
+          @Override
+          public Level levelOf(String rule, Level own, SourceFile file) {
+            throw new AssertionError();
+          }
+        };
+    new Linter(sources, unused, () -> {}).run(Rule.all());
   }
 }

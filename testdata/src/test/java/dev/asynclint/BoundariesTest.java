@@ -21,15 +21,16 @@ class BoundariesTest {
   @ParameterizedTest
   @CsvSource({
     "rules/src/main/java/dev/asynclint/model, model",
-    "rules/src/main/java/dev/asynclint/catalogue, catalogue config model",
+    "rules/src/main/java/dev/asynclint/catalogue, catalogue settings model",
     "rules/src/main/java/dev/asynclint/analysis, analysis catalogue model",
     "rules/src/main/java/dev/asynclint/fixes, . analysis catalogue model",
-    "rules/src/main, . analysis catalogue config fixes model com.google.auto org.tomlj",
-    "checker/errorprone/src/main, . errorprone analysis.function config model rules com.google.auto com.google.errorprone com.sun org.objectweb.asm",
-    "checker/scanner/src/main, . scanner catalogue config model com.github.javaparser com.google.gson",
-    "checker/lsp/src/main, . scanner config org.eclipse.lsp4j",
-    "checker/cli/src/main, . cli lsp scanner config com.github.difflib picocli",
-    "checker/maven-plugin/src/main, . cli scanner config org.apache.maven",
+    "rules/src/main/java/dev/asynclint/settings, org.tomlj",
+    "rules/src/main, . analysis catalogue config fixes model settings com.google.auto com.google.gson org.tomlj",
+    "checker/errorprone/src/main, . errorprone analysis.function baseline catalogue config settings model rules com.google.auto com.google.errorprone com.sun org.objectweb.asm",
+    "checker/scanner/src/main, . scanner baseline catalogue config model com.github.javaparser",
+    "checker/lsp/src/main, . scanner baseline config settings org.eclipse.lsp4j",
+    "checker/cli/src/main, . cli lsp scanner baseline config settings com.github.difflib picocli",
+    "checker/maven-plugin/src/main, . cli scanner config settings org.apache.maven",
     "async-runtime/src/main, runtime org.apache.flink org.HdrHistogram"
   })
   void importsStayWithinTheirBounds(String folder, String allowed) throws IOException {

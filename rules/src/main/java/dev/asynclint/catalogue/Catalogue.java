@@ -55,9 +55,9 @@ public final class Catalogue {
     return typeName.substring(original + 1);
   }
 
-  /** This catalogue, behind the entries of the library. */
-  public Catalogue with(Library first) {
-    return new Catalogue(Stream.concat(Stream.of(first), libraries.stream()).toList());
+  /** This catalogue, behind the entries of the libraries. */
+  public Catalogue with(List<Library> first) {
+    return new Catalogue(Stream.concat(first.stream(), libraries.stream()).toList());
   }
 
   public List<Library> libraries() {

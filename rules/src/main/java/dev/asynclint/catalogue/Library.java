@@ -1,7 +1,7 @@
 package dev.asynclint.catalogue;
 
-import dev.asynclint.config.InvalidSettings;
-import dev.asynclint.config.Settings;
+import dev.asynclint.settings.InvalidSettings;
+import dev.asynclint.settings.Settings;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

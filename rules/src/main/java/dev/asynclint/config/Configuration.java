@@ -6,7 +6,11 @@ import dev.asynclint.Level;
 import dev.asynclint.Rule;
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.catalogue.Library;
+import dev.asynclint.settings.InvalidSettings;
+import dev.asynclint.settings.Settings;
+import dev.asynclint.settings.Spelling;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -17,32 +21,34 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Levels, excluded files and in-house clients. */
+/** Levels, excluded files, in-house clients and the encoding, for the sources under one folder. */
 public final class Configuration {
   public static final String FILE_NAME = "asynclint.toml";
   public static final Configuration DEFAULT =
-      new Configuration(Path.of(""), Map.of(), List.of(), null);
+      new Configuration(Map.of(), file -> false, List.of(), null);
 
   private static final int VERSION = 1;
   private static final String OFF = "off";
 
-  private final Path directory;
   private final Map<String, String> levels;
-  private final List<PathMatcher> excluded;
-  private final @Nullable Library clients;
+  private final Predicate<Path> excluded;
+  private final List<Library> clients;
+  private final @Nullable Charset encoding;
+  private @Nullable Catalogue catalogue;
 
   private Configuration(
-      Path directory,
       Map<String, String> levels,
-      List<PathMatcher> excluded,
-      @Nullable Library clients) {
-    this.directory = directory;
+      Predicate<Path> excluded,
+      List<Library> clients,
+      @Nullable Charset encoding) {
     this.levels = levels;
     this.excluded = excluded;
     this.clients = clients;
+    this.encoding = encoding;
   }
 
   /** A mistake in the file, or its absence, is an {@link InvalidSettings}. */
@@ -50,7 +56,7 @@ public final class Configuration {
     try {
       Settings settings =
           Settings.parse(file.toString(), new String(Files.readAllBytes(file), UTF_8));
-      return of(Objects.requireNonNull(file.toRealPath().getParent()), settings);
+      return of(Objects.requireNonNull(file.toAbsolutePath().getParent()).toRealPath(), settings);
     } catch (IOException e) {
       throw new InvalidSettings(
           file
@@ -60,10 +66,15 @@ public final class Configuration {
     }
   }
 
-  /** The project's own, if it has one. */
-  public static Configuration ofProject(Path root) {
-    Path own = root.resolve(FILE_NAME);
-    return Files.exists(own) ? read(own) : DEFAULT;
+  /** These settings, and the outer ones wherever these are silent. */
+  Configuration within(Configuration outer) {
+    Map<String, String> both = new HashMap<>(outer.levels);
+    both.putAll(levels);
+    return new Configuration(
+        both,
+        excluded.or(outer.excluded),
+        Stream.concat(clients.stream(), outer.clients.stream()).toList(),
+        encoding != null ? encoding : outer.encoding);
   }
 
   private static Configuration of(Path directory, Settings settings) {
@@ -73,7 +84,7 @@ public final class Configuration {
           "version", "this asynclint reads version " + VERSION + " of the format, not " + version);
     }
     settings.allowOnly(
-        "key", List.of("version", "exclude", "rules", "packages", "instead", "call"));
+        "key", List.of("version", "encoding", "exclude", "rules", "packages", "instead", "call"));
     Settings rules = settings.table("rules");
     rules.allowOnly("rule", Rule.all().stream().map(Rule::name).toList());
     List<String> choices =
@@ -82,7 +93,26 @@ public final class Configuration {
     rules.table().keySet().forEach(rule -> levels.put(rule, rules.choice(rule, "level", choices)));
     List<PathMatcher> excluded =
         settings.strings("exclude").stream().map(glob -> matcher(glob, settings)).toList();
-    return new Configuration(directory, levels, excluded, Library.of(Library.USERS, settings));
+    return new Configuration(
+        levels,
+        file ->
+            !excluded.isEmpty()
+                && Stream.of(file.toAbsolutePath().normalize(), real(file))
+                    .map(directory::relativize)
+                    .anyMatch(path -> excluded.stream().anyMatch(pattern -> pattern.matches(path))),
+        List.of(Library.of(Library.USERS, settings)),
+        encoding(settings));
+  }
+
+  private static @Nullable Charset encoding(Settings settings) {
+    String name = settings.string("encoding");
+    try {
+      return name == null ? null : Charset.forName(name);
+    } catch (IllegalArgumentException e) {
+      throw settings.mistake(
+          "encoding",
+          Spelling.unknown("encoding", String.valueOf(name), Charset.availableCharsets().keySet()));
+    }
   }
 
   /**
@@ -110,13 +140,21 @@ public final class Configuration {
         .orElse(own);
   }
 
-  /** Patterns are relative to the configuration's folder. */
+  /** Patterns start at their own file's folder, and match through a link or beside it. */
   public boolean excludes(Path file) {
-    return excluded.stream().anyMatch(pattern -> pattern.matches(directory.relativize(real(file))));
+    return excluded.test(file);
+  }
+
+  /** Null where the build's own setting is to be taken. */
+  public @Nullable Charset encoding() {
+    return encoding;
   }
 
   public Catalogue catalogue() {
-    return clients == null ? Catalogue.bundled() : Catalogue.bundled().with(clients);
+    if (catalogue == null) {
+      catalogue = clients.isEmpty() ? Catalogue.bundled() : Catalogue.bundled().with(clients);
+    }
+    return catalogue;
   }
 
   private static Path real(Path file) {

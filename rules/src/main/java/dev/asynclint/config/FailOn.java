@@ -1,6 +1,8 @@
 package dev.asynclint.config;
 
 import dev.asynclint.Level;
+import dev.asynclint.settings.InvalidSettings;
+import dev.asynclint.settings.Spelling;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -28,7 +30,7 @@ public enum FailOn {
     List<String> names =
         Arrays.stream(values()).map(each -> each.name().toLowerCase(Locale.ROOT)).toList();
     if (!names.contains(word.toLowerCase(Locale.ROOT))) {
-      throw new InvalidSettings(setting + ": " + Settings.unknown("level", word, names));
+      throw new InvalidSettings(setting + ": " + Spelling.unknown("level", word, names));
     }
     return valueOf(word.toUpperCase(Locale.ROOT));
   }

@@ -41,6 +41,22 @@ public interface Program {
     return true;
   }
 
+  /** The checked files in which a suppression with such a name may stand. */
+  List<SourceFile> filesSuppressing(Predicate<String> name);
+
+  /** Whether a class that is out of sight may extend the one around this place. */
+  default boolean mayHaveUnseenHeirs(Span place) {
+    return false;
+  }
+
+  /**
+   * The source classes that inherit from one that is not known, in the files that name a future's
+   * type and have one of these words.
+   */
+  default List<Type> withUnknownBase(List<String> words) {
+    return List.of();
+  }
+
   /** The packages that have sources. */
   Set<String> sourcePackages();
 }

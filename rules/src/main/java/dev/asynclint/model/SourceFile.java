@@ -1,5 +1,7 @@
 package dev.asynclint.model;
 
+import java.util.List;
+
 /** A file of code. For a class file, the source file that it was compiled from. */
 public interface SourceFile {
   /** The name without its directory. */
@@ -14,4 +16,14 @@ public interface SourceFile {
 
   /** Empty for a class file. */
   CharSequence text();
+
+  /** All that are written in it, for any tool. */
+  default List<Suppression> suppressions() {
+    return List.of();
+  }
+
+  /** For a class file: whether such a finding was accepted when its source was compiled. */
+  default boolean accepted(String rule, int line) {
+    return false;
+  }
 }

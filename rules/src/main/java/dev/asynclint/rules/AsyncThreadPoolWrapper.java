@@ -39,6 +39,9 @@ public final class AsyncThreadPoolWrapper implements Rule.OnFunctions {
     for (EntryAnalysis entry : analysis.entryPoints()) {
       for (Blocking.PooledWork work : entry.blocking().onPools()) {
         List<Trace.Step> steps = new ArrayList<>(work.toHandOff().steps());
+        if (function.wasAcceptedInABase(name(), steps)) {
+          continue;
+        }
         Span handOff = function.deepestOwn(steps);
         steps.addAll(work.work().steps());
         // Where a base class in a jar makes the hand-off, the user's hook is the place to mend.

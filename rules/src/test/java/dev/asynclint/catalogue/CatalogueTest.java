@@ -3,8 +3,8 @@ package dev.asynclint.catalogue;
 import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.asynclint.config.InvalidSettings;
 import dev.asynclint.model.NamedType;
+import dev.asynclint.settings.InvalidSettings;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -35,7 +35,7 @@ class CatalogueTest {
         Library.parse(
             "second",
             "packages = ['a']\n[[call]]\ntypes = ['a.Client.Part', 'b.*Dao']\nmethods = ['*']\ndoes = 'blocks'");
-    Catalogue catalogue = new Catalogue(List.of(second)).with(first);
+    Catalogue catalogue = new Catalogue(List.of(second)).with(List.of(first));
 
     assertThat(catalogue.about(new NamedType("a.Client$Part"), effect -> true).library())
         .isEqualTo("first");

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.asynclint.Level;
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.model.NamedType;
+import dev.asynclint.settings.InvalidSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,7 +77,8 @@ class ConfigurationFileTest {
 
   @Test
   void onlyANamedFileMustExist() {
-    assertThat(Configuration.ofProject(root)).isSameInstanceAs(Configuration.DEFAULT);
+    assertThat(Configurations.under(root).of(root.resolve("Job.java")))
+        .isSameInstanceAs(Configuration.DEFAULT);
     assertThat(
             assertThrows(
                 InvalidSettings.class, () -> Configuration.read(root.resolve("absent.toml"))))
@@ -86,6 +88,6 @@ class ConfigurationFileTest {
 
   private Configuration read(String text) throws IOException {
     Files.writeString(root.resolve(Configuration.FILE_NAME), text);
-    return Configuration.ofProject(root);
+    return Configurations.under(root).of(root.resolve("Job.java"));
   }
 }

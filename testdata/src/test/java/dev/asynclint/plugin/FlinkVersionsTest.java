@@ -18,7 +18,7 @@ class FlinkVersionsTest {
       import org.apache.flink.streaming.api.datastream.*;
       import org.apache.flink.streaming.api.functions.async.*;
       import org.apache.flink.streaming.util.retryable.*;
-      @SuppressWarnings({"AsyncMissingTimeout", "AsyncSilentDrop", "unchecked"})
+      @SuppressWarnings({"AsyncMissingTimeout", "AsyncSilentDrop", "AsyncUnusedSuppression", "unchecked"})
       class Job extends RichAsyncFunction<String, String> {
         public void asyncInvoke(String key, ResultFuture<String> result) { result.complete(List.of(key)); }
         %s

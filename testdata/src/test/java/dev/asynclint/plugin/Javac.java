@@ -41,6 +41,7 @@ public final class Javac {
     }
   }
 
+  private Path output;
   private final List<File> classPath = new ArrayList<>();
   private final List<String> flags = new ArrayList<>();
   private final List<String> options = new ArrayList<>();
@@ -89,6 +90,12 @@ public final class Javac {
     return this;
   }
 
+  /** Has {@link #check} write what it compiles under the directory. */
+  public Javac withOutput(Path directory) {
+    output = directory;
+    return withOptions("-d", directory.toString());
+  }
+
   public List<Report> check(JavaFileObject... sources) {
     return check(List.of(sources));
   }
@@ -109,8 +116,11 @@ public final class Javac {
     all.add("-Xplugin:ErrorProne -XepDisableAllChecks " + String.join(" ", flags));
     all.addAll(options);
     List<Report> reports = new ArrayList<>();
-    for (Diagnostic<? extends JavaFileObject> diagnostic :
-        compiler().withOptions(all).compile(sources).diagnostics()) {
+    Compilation compilation = compiler().withOptions(all).compile(sources);
+    if (output != null) {
+      write(compilation, output);
+    }
+    for (Diagnostic<? extends JavaFileObject> diagnostic : compilation.diagnostics()) {
       Matcher check = CHECK.matcher(diagnostic.getMessage(Locale.ROOT));
       if (diagnostic.getCode().endsWith("error.prone") && check.matches()) {
         String path = diagnostic.getSource().getName();
@@ -146,14 +156,20 @@ public final class Javac {
     assertWithMessage("%s", compilation.errors())
         .that(compilation.status())
         .isEqualTo(Compilation.Status.SUCCESS);
+    write(compilation, directory);
+    return directory;
+  }
+
+  private static void write(Compilation compilation, Path directory) {
     for (JavaFileObject file : compilation.generatedFiles()) {
       Path target = directory.resolve(file.toUri().getPath().replace("/CLASS_OUTPUT/", ""));
-      Files.createDirectories(target.getParent());
       try (InputStream bytes = file.openInputStream()) {
+        Files.createDirectories(target.getParent());
         Files.copy(bytes, target);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
       }
     }
-    return directory;
   }
 
   private Compiler compiler() {

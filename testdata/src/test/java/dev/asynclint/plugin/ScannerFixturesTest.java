@@ -2,11 +2,14 @@ package dev.asynclint.plugin;
 
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.asynclint.Fix;
+import dev.asynclint.config.Configurations;
 import dev.asynclint.scanner.Diagnostic;
 import dev.asynclint.scanner.Replacement;
 import dev.asynclint.scanner.Scan;
+import dev.asynclint.scanner.files.Encodings;
 import dev.asynclint.scanner.files.SourceTree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -41,7 +44,10 @@ class ScannerFixturesTest {
       TREES.put(
           file,
           new SourceTree(
-              Marks.FIXTURES.resolve("support").toRealPath(), List.of(file), (read, total) -> {}));
+              Marks.FIXTURES.resolve("support").toRealPath(),
+              List.of(file),
+              new Encodings(Marks.FIXTURES, Configurations.NONE, UTF_8),
+              (read, total) -> {}));
     }
     Scan scan = Scans.scan(TREES.get(file), file);
 

@@ -1,11 +1,13 @@
 package dev.asynclint.plugin;
 
 import static com.google.common.truth.Truth.assertThat;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.asynclint.config.Configuration;
+import dev.asynclint.config.Configurations;
 import dev.asynclint.scanner.Fixer;
 import dev.asynclint.scanner.Scan;
 import dev.asynclint.scanner.Scanner;
+import dev.asynclint.scanner.files.Encodings;
 import dev.asynclint.scanner.files.SourceTree;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -20,12 +22,17 @@ public final class Scans {
   }
 
   static Scan of(Path root, Path asked) throws IOException {
-    return scan(new SourceTree(root, List.of(), (read, total) -> {}), asked);
+    return scan(treeOf(root), asked);
+  }
+
+  static SourceTree treeOf(Path root) throws IOException {
+    return new SourceTree(
+        root, List.of(), new Encodings(root, Configurations.NONE, UTF_8), (read, total) -> {});
   }
 
   /** Rewrites the files, and tells how. */
   public static List<Fixer.Change> fix(Path root, boolean unsafe) throws IOException {
-    SourceTree tree = new SourceTree(root, List.of(), (read, total) -> {});
+    SourceTree tree = treeOf(root);
     Fixer fixer = new Fixer(tree, unsafe);
     fixer.run(() -> scan(tree, root));
     fixer.write();
@@ -34,6 +41,6 @@ public final class Scans {
   }
 
   static Scan scan(SourceTree tree, Path asked) {
-    return new Scanner(tree, Configuration.DEFAULT, () -> {}).scan(List.of(asked));
+    return new Scanner(tree, Configurations.NONE, () -> {}).scan(List.of(asked));
   }
 }

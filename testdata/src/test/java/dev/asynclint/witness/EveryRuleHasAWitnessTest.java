@@ -30,7 +30,12 @@ class EveryRuleHasAWitnessTest {
   @Test
   void eachRegisteredRuleHasOne() throws ClassNotFoundException {
     assertThat(REGISTERED).containsExactlyElementsIn(Javac.RULES);
-    for (String rule : REGISTERED) {
+    // A suppression does no harm at run time.
+    for (String rule :
+        Rule.all().stream()
+            .filter(each -> !(each instanceof Rule.OnSuppressions))
+            .map(Rule::name)
+            .toList()) {
       assertThat(Class.forName(getClass().getPackageName() + "." + rule + "WitnessTest"))
           .isAssignableTo(Witness.class);
     }

@@ -1,16 +1,24 @@
 package dev.asynclint.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.asynclint.baseline.Baseline;
+import dev.asynclint.baseline.Comparison;
 import dev.asynclint.cli.report.Results;
 import dev.asynclint.config.Configuration;
-import dev.asynclint.config.InvalidSettings;
-import dev.asynclint.scanner.Baseline;
+import dev.asynclint.config.Configurations;
+import dev.asynclint.config.Projects;
 import dev.asynclint.scanner.Diagnostic;
 import dev.asynclint.scanner.Fixer;
 import dev.asynclint.scanner.Scan;
 import dev.asynclint.scanner.Scanner;
-import dev.asynclint.scanner.files.Projects;
+import dev.asynclint.scanner.files.Encodings;
+import dev.asynclint.scanner.files.JavaFile;
+import dev.asynclint.scanner.files.Listing;
 import dev.asynclint.scanner.files.SourceTree;
+import dev.asynclint.settings.InvalidSettings;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -21,26 +29,33 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A scan of some paths, with each project's configuration and baseline.
  *
- * @param config null for the project's own, if it has one
+ * @param config null for the project's own, if it has any
  * @param baseline the same
+ * @param module null unless a build asks for the check
  */
 public record Check(
     List<Path> paths,
     @Nullable Path config,
     @Nullable Path baseline,
     boolean updateBaseline,
-    Fixing fixing) {
+    Fixing fixing,
+    @Nullable BuildModule module) {
   /**
    * What to do with the fixes: whether to work them out, to save them, and to take unsafe ones too.
    */
   public record Fixing(boolean plans, boolean writes, boolean unsafe) {
     public static final Fixing NONE = new Fixing(false, false, false);
   }
+
+  /** One module of a build, which may have nothing to check as long as its project has. */
+  public record BuildModule(Charset encoding) {}
 
   /**
    * A path that does not exist, or a mistake in a file of settings, is an {@link InvalidSettings}.
@@ -52,7 +67,16 @@ public record Check(
         throw new InvalidSettings(path + " does not exist");
       }
       Path real = path.toRealPath();
-      byProject.computeIfAbsent(Projects.rootOf(real), unused -> new ArrayList<>()).add(real);
+      Path written =
+          Objects.requireNonNullElse(path.toAbsolutePath().getParent(), real).toRealPath();
+      // A module that is linked into a project has that project's helpers and settings.
+      boolean isLinkedIn =
+          Files.isSymbolicLink(path)
+              && Projects.hasBuildFile(written)
+              && !real.startsWith(Listing.rootOf(written));
+      byProject
+          .computeIfAbsent(Listing.rootOf(isLinkedIn ? written : real), unused -> new ArrayList<>())
+          .add(isLinkedIn ? written.resolve(path.getFileName()) : real);
     }
     mergeNested(byProject);
     Results results = Results.NONE;
@@ -83,38 +107,71 @@ public record Check(
 
   private Results check(Path root, List<Path> asked, BiConsumer<Integer, Integer> progress)
       throws IOException {
-    Configuration configuration =
-        config != null ? Configuration.read(config) : Configuration.ofProject(root);
+    Configurations configurations =
+        config != null
+            ? Configurations.only(Configuration.read(config))
+            : Configurations.under(root);
     Baseline known =
-        baseline == null
-            ? Baseline.ofProject(root)
-            : updateBaseline && !Files.exists(baseline)
-                ? Baseline.empty(baseline)
-                : Baseline.read(baseline);
-    SourceTree tree = new SourceTree(root, asked, progress);
+        baseline != null && !updateBaseline
+            ? Baseline.read(baseline)
+            : Baseline.readIfPresent(
+                baseline != null
+                    ? baseline
+                    : Projects.fileOf(root, Listing.folderOf(asked.get(0)), Baseline.FILE_NAME));
+    Encodings encodings =
+        new Encodings(root, configurations, module == null ? UTF_8 : module.encoding());
+    SourceTree tree = new SourceTree(root, asked, encodings, progress);
     int files = tree.files().size();
-    Scanner scanner = new Scanner(tree, configuration, () -> progress.accept(files, files));
+    Scanner scanner = new Scanner(tree, configurations, () -> progress.accept(files, files));
     Fixer fixer = new Fixer(tree, fixing.unsafe());
     if (fixing.plans()) {
-      fixer.run(() -> known.applyTo(scanner.scan(asked)));
+      fixer.run(() -> scanner.scan(asked).without(known));
     }
     if (fixing.writes()) {
       fixer.write();
     }
     Scan scan = scanner.scan(asked);
-    Baseline current = updateBaseline ? known.updatedBy(scan, asked) : known;
-    if (updateBaseline) {
-      current.write();
-    }
-    List<Diagnostic> fresh = current.applyTo(scan).diagnostics();
+    Baseline current = updateBaseline ? Baseline.update(known.file(), scan.survey(asked)) : known;
+    Comparison comparison = current.compare(scan.survey(asked));
+    List<Diagnostic> fresh = scan.without(current).diagnostics();
     return new Results(
         fresh,
-        scan.unchecked(),
-        scan.diagnostics().size() - fresh.size(),
-        current.staleIn(scan, asked),
+        Stream.concat(scan.unchecked().stream(), withNothingToCheck(asked, tree, scan)).toList(),
+        new Results.Accepted(
+            scan.diagnostics().size() - fresh.size(),
+            comparison.acceptedBlindly(),
+            scan.suppressed()),
+        comparison.stale(),
         scan.files().size(),
         scan.functions(),
         fixer.changes(),
         fixer.refused());
+  }
+
+  /** A check that reads nothing must not pass for a clean one. */
+  private Stream<Scan.Unchecked> withNothingToCheck(List<Path> asked, SourceTree tree, Scan scan) {
+    List<Path> sources = tree.files().stream().map(JavaFile::path).toList();
+    if (module != null) {
+      return !sources.isEmpty() && sources.stream().allMatch(scan.configurations()::excludes)
+          ? Stream.of(allExcluded(tree.root()))
+          : Stream.empty();
+    }
+    List<Scan.Unchecked> empty = new ArrayList<>();
+    for (Path path : asked) {
+      List<Path> linked = tree.withLinked(List.of(path));
+      Predicate<Path> isUnder = file -> linked.stream().anyMatch(file::startsWith);
+      if (scan.unchecked().stream().map(Scan.Unchecked::file).anyMatch(isUnder)) {
+        continue;
+      } else if (sources.stream().noneMatch(isUnder)) {
+        empty.add(new Scan.Unchecked(path, 0, "it holds no Java source"));
+      } else if (scan.files().isEmpty()) {
+        empty.add(allExcluded(path));
+      }
+    }
+    return empty.stream();
+  }
+
+  private static Scan.Unchecked allExcluded(Path path) {
+    return new Scan.Unchecked(path, 0, "`exclude` leaves no Java source in it");
   }
 }

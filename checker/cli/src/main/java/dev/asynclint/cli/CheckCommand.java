@@ -1,5 +1,6 @@
 package dev.asynclint.cli;
 
+import dev.asynclint.baseline.Baseline;
 import dev.asynclint.cli.report.DiffReport;
 import dev.asynclint.cli.report.GithubReport;
 import dev.asynclint.cli.report.JsonReport;
@@ -9,8 +10,7 @@ import dev.asynclint.cli.report.Summary;
 import dev.asynclint.cli.report.TextReport;
 import dev.asynclint.config.Configuration;
 import dev.asynclint.config.FailOn;
-import dev.asynclint.config.InvalidSettings;
-import dev.asynclint.scanner.Baseline;
+import dev.asynclint.settings.InvalidSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -77,7 +77,8 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
   @Option(
       names = "--config",
       paramLabel = "FILE",
-      description = "By default the project's " + Configuration.FILE_NAME + ".")
+      description =
+          "The only configuration; by default each file's nearest " + Configuration.FILE_NAME + ".")
   private @Nullable Path config;
 
   @Option(names = "--fix", description = "Applies the safe fixes, and reports what is left.")
@@ -97,7 +98,7 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
   public Integer call() throws IOException {
     PrintWriter err = spec.commandLine().getErr();
     Results results =
-        new Check(paths, config, baseline, updateBaseline, fixing()).run(this::showProgress);
+        new Check(paths, config, baseline, updateBaseline, fixing(), null).run(this::showProgress);
     Path base = Path.of("").toRealPath();
     String report =
         diff
@@ -110,10 +111,9 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
             };
     if (output == null) {
       spec.commandLine().getOut().print(report);
-      spec.commandLine().getOut().flush();
+
     } else {
-      Files.createDirectories(Objects.requireNonNull(output.toAbsolutePath().getParent()));
-      Files.writeString(output, report);
+      write(report, output);
     }
     Summary.troubles(results, base).forEach(err::println);
     if (fix || diff) {
@@ -129,6 +129,16 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
     return (diff ? !results.changes().isEmpty() : results.failing(failOn) > 0)
         ? Main.FINDINGS
         : Main.CLEAN;
+  }
+
+  private static void write(String report, Path file) throws IOException {
+    try {
+      Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+      Files.writeString(file, report);
+    } catch (IOException e) {
+      throw new IOException(
+          "the report could not be written to " + file + ": " + Check.describe(e), e);
+    }
   }
 
   private Check.Fixing fixing() {

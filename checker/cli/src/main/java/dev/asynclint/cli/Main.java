@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.asynclint.Linter;
 import dev.asynclint.Printable;
 import dev.asynclint.Rule;
-import dev.asynclint.config.InvalidSettings;
-import dev.asynclint.config.Settings;
 import dev.asynclint.lsp.Server;
 import dev.asynclint.scanner.RulePages;
 import dev.asynclint.scanner.Scanner;
 import dev.asynclint.scanner.Version;
+import dev.asynclint.settings.InvalidSettings;
+import dev.asynclint.settings.Spelling;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -75,7 +75,13 @@ public final class Main {
           return TROUBLE;
         });
     try {
-      return line.execute(args);
+      int exitCode = line.execute(args);
+      // A writer keeps its failures to itself, as on a full disk or a closed pipe.
+      if (out.checkError()) {
+        err.println("asynclint: the report could not be written to standard output");
+        return TROUBLE;
+      }
+      return exitCode;
     } catch (OutOfMemoryError e) {
       // Left to the JVM, this would exit with 1, which means findings.
       err.println("asynclint: out of memory; give Java a larger -Xmx, or check fewer paths");
@@ -112,7 +118,7 @@ public final class Main {
         names.stream()
             .filter(name::equalsIgnoreCase)
             .findFirst()
-            .orElseThrow(() -> new InvalidSettings(Settings.unknown("rule", name, names)));
+            .orElseThrow(() -> new InvalidSettings(Spelling.unknown("rule", name, names)));
     spec.commandLine().getOut().print(RulePages.of(rule));
     return CLEAN;
   }

@@ -7,6 +7,8 @@ import static dev.asynclint.cli.Workspace.LOOKUP_TEXT;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,19 +31,99 @@ class BaselineTest {
         ]
       }
       """;
+  private static final String VERSION_2 =
+      VERSION_1
+          .replace("1,", "2,")
+          .replace(
+              "(key)\"",
+              "(key)\",\n      \"level\": \"error\",\n      \"cause\": \"Statement.executeQuery\"");
+  private static final String QUERY = "connection.createStatement().executeQuery(key);";
+  private static final String PERMIT = "new java.util.concurrent.Semaphore(9).acquire();";
+
   private Workspace project;
 
   @BeforeEach
   void makeProject(@TempDir Path folder) throws IOException {
     project = new Workspace(folder);
-    project.write(FILE, VERSION_1);
+    project.write(FILE, VERSION_2);
   }
 
   @Test
   void isWrittenInTheStoredFormat() throws IOException {
     Files.delete(project.root.resolve(FILE));
     assertThat(project.check("--update-baseline").exitCode()).isEqualTo(0);
-    assertThat(Files.readString(project.root.resolve(FILE))).isEqualTo(VERSION_1);
+    assertThat(Files.readString(project.root.resolve(FILE))).isEqualTo(VERSION_2);
+  }
+
+  @Test
+  void version1StillAcceptsItsFindingsAndAnUpdateSharpensIt() throws IOException {
+    project.write(FILE, VERSION_1);
+    Workspace.Outcome outcome = project.check();
+    assertThat(outcome.exitCode()).isEqualTo(0);
+    assertThat(outcome.err()).contains("accepts any fault at 1 place; update it");
+    project.check("--update-baseline");
+    assertThat(Files.readString(project.root.resolve(FILE))).isEqualTo(VERSION_2);
+  }
+
+  @Test
+  void anAcceptedWarningDoesNotHideANewError() throws IOException {
+    accept(PERMIT);
+    helperDoes(PERMIT + QUERY);
+    assertThat(project.check().out()).containsMatch("error.*a JDBC query");
+  }
+
+  @Test
+  void anAcceptedErrorHidesNoOtherCauseAtItsCall() throws IOException {
+    accept("Thread.sleep(1);");
+    helperDoes("Thread.sleep(1);" + QUERY);
+    assertThat(project.check().out()).containsMatch("error.*a JDBC query");
+    helperDoes("Thread.sleep(1);" + PERMIT);
+    assertThat(project.check().out()).containsMatch("(?s)^warning.*Semaphore.acquire");
+  }
+
+  @Test
+  void mendingOneOfTwoAcceptedCausesFailsNothing() throws IOException {
+    accept(QUERY + PERMIT);
+    helperDoes(PERMIT);
+    Workspace.Outcome outcome = project.check("--fail-on", "warning");
+    assertThat(outcome.exitCode()).isEqualTo(0);
+    assertThat(outcome.err()).containsMatch("stale.*for Statement.executeQuery");
+  }
+
+  @Test
+  void anEntryAcceptsItsLevelAndMilderOnes() throws IOException {
+    project.write(FILE, VERSION_2.replace("error", "warning"));
+    assertThat(project.check().exitCode()).isEqualTo(1);
+    accept(PERMIT);
+    project.write(FILE, Files.readString(project.root.resolve(FILE)).replace("warning", "error"));
+    assertThat(project.check("--fail-on", "warning").exitCode()).isEqualTo(0);
+  }
+
+  @Test
+  void modulesThatAreUpdatedAtOnceAllKeepTheirEntries() throws Exception {
+    List<Process> checks = new ArrayList<>();
+    for (String module : List.of("a", "b", "c")) {
+      project.write(module + "/src/main/java/shop/Lookup.java", LOOKUP_TEXT);
+    }
+    for (String module : List.of("a", "b", "c")) {
+      checks.add(project.start("check", module, "--update-baseline"));
+    }
+    for (Process check : checks) {
+      assertThat(check.waitFor()).isEqualTo(0);
+    }
+    assertThat(project.check().err()).contains("no findings, besides 4 in the baseline");
+  }
+
+  private void accept(String statements) throws IOException {
+    helperDoes(statements);
+    assertThat(project.check("--update-baseline", "--fail-on", "warning").exitCode()).isEqualTo(0);
+  }
+
+  private void helperDoes(String statements) throws IOException {
+    project.write(
+        Workspace.DAO,
+        "package shop.data; public class Dao { java.sql.Connection connection; public String find(String key) throws Exception { %s return key; } }"
+            .formatted(statements));
   }
 
   @Test
@@ -71,7 +153,7 @@ class BaselineTest {
   @Test
   void updatingOneModuleKeepsTheEntriesOfOthers() throws IOException {
     project.checkOnly("dao", "--update-baseline");
-    assertThat(Files.readString(project.root.resolve(FILE))).isEqualTo(VERSION_1);
+    assertThat(Files.readString(project.root.resolve(FILE))).isEqualTo(VERSION_2);
   }
 
   @ParameterizedTest
@@ -79,7 +161,7 @@ class BaselineTest {
       strings = {
         "",
         "<<<<<<< HEAD",
-        "{\"version\": 2, \"findings\": []}",
+        "{\"version\": 3, \"findings\": []}",
         "{\"version\": 1, \"findings\": [{}]}"
       })
   void oneThatCannotBeReadIsRefusedAndKept(String text) throws IOException {

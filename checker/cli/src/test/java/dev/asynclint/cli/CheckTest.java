@@ -8,7 +8,6 @@ import static dev.asynclint.cli.Workspace.LOOKUP_TEXT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.asynclint.Rule;
-import dev.asynclint.scanner.files.SourceTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -124,11 +123,7 @@ class CheckTest {
     for (String text : List.of("", "  ", "// Dao", "/* Dao */\n")) {
       project.write("job/src/main/java/shop/Later.java", text);
 
-      assertThat(
-              new SourceTree(project.root, List.of(), (read, total) -> {})
-                  .draft(project.root.resolve("Later.java"), text)
-                  .unit()
-                  .getTypes())
+      assertThat(project.tree().draft(project.root.resolve("Later.java"), text).unit().getTypes())
           .isEmpty();
       assertThat(project.check().exitCode()).isEqualTo(1);
     }

@@ -3,9 +3,12 @@ package dev.asynclint.cli;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.asynclint.cli.Workspace.LOOKUP;
 import static dev.asynclint.cli.Workspace.LOOKUP_TEXT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.asynclint.cli.report.Results;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,6 +58,7 @@ class ConfigurationTest {
         "[rules];AsyncBlokingCall = 'off' | :2: unknown rule 'AsyncBlokingCall'; did you mean 'AsyncBlockingCall'?",
         "[rules];AsyncBlockingCall = 'warn' | :2: unknown level 'warn'",
         "version = 1;excludes = [] | :2: unknown key 'excludes'; did you mean 'exclude'?",
+        "encoding = 'GKB' | :1: unknown encoding 'GKB'",
         "version = 2 | :1: this asynclint reads version 1",
         "exclude = [ | asynclint.toml:1:"
       })
@@ -62,6 +66,62 @@ class ConfigurationTest {
     Workspace.Outcome outcome = checkWith(lines.replace(';', '\n'));
     assertThat(outcome.exitCode()).isEqualTo(2);
     assertThat(outcome.err()).contains(complaint);
+  }
+
+  @Test
+  void theNearestFileDecidesEachSetting() throws IOException {
+    project.write("asynclint.toml", "[rules]\nAsyncBlockingCall = 'off'");
+    project.write("other/src/main/java/shop/Lookup.java", LOOKUP_TEXT);
+    project.write("job/asynclint.toml", "exclude = ['legacy']");
+    assertThat(project.check().out()).isEmpty();
+    project.write("job/asynclint.toml", "[rules]\nAsyncBlockingCall = 'warning'");
+    for (String path : List.of("", "job", LOOKUP)) {
+      assertThat(project.checkOnly(path).err()).contains(": 1 warning.");
+    }
+  }
+
+  @ParameterizedTest
+  @org.junit.jupiter.params.provider.CsvSource({"job, 1", "dao, 1", "other, 0"})
+  void aClientIsKnownFromTheFunctionsModuleOrTheHelpers(String module, int exitCode)
+      throws IOException {
+    project.write(
+        Workspace.DAO,
+        "package shop.data; import com.acme.*; public class Dao { Rates rates; public String find(String key) { return rates.fetch(key); } }");
+    project.write(
+        module + "/asynclint.toml",
+        "[[call]]\ntypes = ['com.acme.Rates']\nmethods = ['fetch']\ndoes = 'blocks'");
+    assertThat(project.check().exitCode()).isEqualTo(exitCode);
+  }
+
+  @Test
+  void aModulesPatternsStartAtItsFolderAndItsMistakesAreNamed() throws IOException {
+    project.write("job/asynclint.toml", "exclude = ['src/main']");
+    assertThat(project.check().exitCode()).isEqualTo(0);
+    project.write("job/asynclint.toml", "exclud = []");
+    assertThat(project.check().err()).contains("job/asynclint.toml:1: unknown key");
+    assertThat(checkWith("exclude = ['job']").exitCode()).isEqualTo(0);
+  }
+
+  @Test
+  void anExcludeThatLeavesNothingIsNoCleanResult() throws IOException {
+    Workspace.Outcome outcome = checkWith("exclude = ['**/src']");
+    assertThat(outcome.exitCode()).isEqualTo(2);
+    assertThat(outcome.err()).contains("`exclude` leaves no Java source");
+    assertThat(checkAsAModule().unchecked()).hasSize(1);
+    checkWith("exclude = ['job']");
+    assertThat(project.checkOnly("job").exitCode()).isEqualTo(2);
+    assertThat(checkAsAModule().unchecked()).isEmpty();
+  }
+
+  private Results checkAsAModule() throws IOException {
+    return new Check(
+            List.of(project.root.resolve("job")),
+            null,
+            null,
+            false,
+            Check.Fixing.NONE,
+            new Check.BuildModule(UTF_8))
+        .run((read, total) -> {});
   }
 
   private Workspace.Outcome checkWith(String settings) throws IOException {

@@ -13,6 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionContext;
 import org.eclipse.lsp4j.CodeActionParams;
@@ -31,10 +32,13 @@ import org.eclipse.lsp4j.PublishDiagnosticsParams;
 import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.ShowMessageRequestParams;
 import org.eclipse.lsp4j.TextDocumentContentChangeEvent;
+import org.eclipse.lsp4j.TextDocumentEdit;
 import org.eclipse.lsp4j.TextDocumentIdentifier;
 import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.TextEdit;
 import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
+import org.eclipse.lsp4j.WorkspaceClientCapabilities;
+import org.eclipse.lsp4j.WorkspaceEditCapabilities;
 import org.eclipse.lsp4j.jsonrpc.Launcher;
 import org.eclipse.lsp4j.launch.LSPLauncher;
 import org.eclipse.lsp4j.services.LanguageClient;
@@ -52,7 +56,13 @@ public final class Editor implements LanguageClient {
     Launcher<LanguageServer> launcher = LSPLauncher.createClientLauncher(this, in, out);
     server = launcher.getRemoteProxy();
     var unused = launcher.startListening();
-    server.initialize(new InitializeParams()).join();
+    WorkspaceEditCapabilities edits = new WorkspaceEditCapabilities();
+    edits.setDocumentChanges(true);
+    WorkspaceClientCapabilities workspace = new WorkspaceClientCapabilities();
+    workspace.setWorkspaceEdit(edits);
+    InitializeParams start = new InitializeParams();
+    start.setCapabilities(new ClientCapabilities(workspace, null, null));
+    server.initialize(start).join();
   }
 
   List<Diagnostic> open(Path file, String text) throws InterruptedException {
@@ -112,9 +122,14 @@ public final class Editor implements LanguageClient {
         "the server is silent: " + messages);
   }
 
+  static TextDocumentEdit editOf(CodeAction action) {
+    return action.getEdit().getDocumentChanges().get(0).getLeft();
+  }
+
   static String apply(CodeAction action, String text) {
     List<TextEdit> edits =
-        new ArrayList<>(action.getEdit().getChanges().values().iterator().next());
+        new ArrayList<>(
+            editOf(action).getEdits().stream().map(either -> either.getLeft()).toList());
     Collections.reverse(edits);
     StringBuilder edited = new StringBuilder(text);
     edits.forEach(

@@ -3,7 +3,7 @@ package dev.asynclint.cli;
 import static com.google.common.truth.Truth.assertThat;
 
 import com.google.gson.JsonObject;
-import dev.asynclint.config.Configuration;
+import dev.asynclint.config.Configurations;
 import dev.asynclint.scanner.Fixer;
 import dev.asynclint.scanner.Scan;
 import dev.asynclint.scanner.Scanner;
@@ -92,9 +92,9 @@ class FixTest {
 
   @Test
   void aFileThatChangesMeanwhileIsRefused() throws IOException {
-    SourceTree tree = new SourceTree(project.root, List.of(), (read, total) -> {});
+    SourceTree tree = project.tree();
     Fixer fixer = new Fixer(tree, false);
-    fixer.run(() -> new Scanner(tree, Configuration.DEFAULT, () -> {}).scan(List.of(project.root)));
+    fixer.run(() -> new Scanner(tree, Configurations.NONE, () -> {}).scan(List.of(project.root)));
     project.write(Workspace.LOOKUP, FAULTY + "// mine\n");
     fixer.write();
     assertThat(fixer.refused().get(0).reason()).contains("changed");
@@ -104,9 +104,8 @@ class FixTest {
 
   @Test
   void aFixThatLeavesItsFindingIsTakenBack() throws IOException {
-    SourceTree tree = new SourceTree(project.root, List.of(), (read, total) -> {});
-    Scan unchanging =
-        new Scanner(tree, Configuration.DEFAULT, () -> {}).scan(List.of(project.root));
+    SourceTree tree = project.tree();
+    Scan unchanging = new Scanner(tree, Configurations.NONE, () -> {}).scan(List.of(project.root));
     assertThat(unchanging.diagnostics().get(0).finding().fixes()).isNotEmpty();
     Fixer fixer = new Fixer(tree, false);
     fixer.run(() -> unchanging);

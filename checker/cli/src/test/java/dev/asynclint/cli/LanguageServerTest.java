@@ -15,6 +15,7 @@ import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.Diagnostic;
 import org.eclipse.lsp4j.DiagnosticSeverity;
 import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.Range;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -97,6 +98,29 @@ class LanguageServerTest {
       assertThat(editor.type(lookup, faulty)).hasSize(1);
       assertThat(editor.type(lookup, Editor.apply(action, faulty))).isEmpty();
     }
+  }
+
+  @Test
+  void anEditNamesTheVersionThatItWasMadeFor() throws Exception {
+    Range finding = editor.open(lookup, FixTest.FAULTY).get(0).getRange();
+    assertThat(versionsOfEdits(finding)).containsExactly(1);
+    editor.type(lookup, FixTest.FAULTY + "\n");
+    assertThat(versionsOfEdits(finding)).containsExactly(2);
+  }
+
+  @Test
+  void aModulesOwnConfigurationIsReadWhenItAppears() throws Exception {
+    assertThat(editor.open(lookup, Workspace.LOOKUP_TEXT)).hasSize(1);
+    project.write("job/asynclint.toml", "[rules]\nAsyncBlockingCall = 'off'");
+    editor.save(lookup);
+    assertThat(editor.next(lookup)).isEmpty();
+  }
+
+  private List<Integer> versionsOfEdits(Range at) {
+    return editor.actions(lookup, at).stream()
+        .map(action -> Editor.editOf(action).getTextDocument().getVersion())
+        .distinct()
+        .toList();
   }
 
   @Test

@@ -4,10 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.asynclint.config.Configurations;
+import dev.asynclint.scanner.files.Encodings;
+import dev.asynclint.scanner.files.SourceTree;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 
 /** A project in a temporary folder, and the command line run on it. */
@@ -78,6 +83,28 @@ final class Workspace {
     return run(
         Stream.concat(Stream.of("check", root.resolve(path).toString()), Stream.of(flags))
             .toArray(String[]::new));
+  }
+
+  /** The command line in a process of its own, which starts in the project's folder. */
+  Process start(String... args) throws IOException {
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+    command.addAll(List.of(args));
+    return new ProcessBuilder(command)
+        .directory(root.toFile())
+        .redirectErrorStream(true)
+        .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+        .start();
+  }
+
+  SourceTree tree() throws IOException {
+    return new SourceTree(
+        root, List.of(), new Encodings(root, Configurations.NONE, UTF_8), (read, total) -> {});
   }
 
   JsonObject firstSarifResult() {

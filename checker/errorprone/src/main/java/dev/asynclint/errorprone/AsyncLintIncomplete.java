@@ -5,9 +5,7 @@ import com.google.errorprone.BugPattern;
 import com.google.errorprone.BugPattern.SeverityLevel;
 import com.google.errorprone.VisitorState;
 import com.google.errorprone.bugpatterns.BugChecker;
-import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.Tree;
-import com.sun.tools.javac.tree.JCTree;
 
 /** Gives Error Prone's flags a name for "this was not checked". The other checks report it. */
 @AutoService(BugChecker.class)
@@ -16,10 +14,6 @@ import com.sun.tools.javac.tree.JCTree;
     severity = SeverityLevel.WARNING,
     linkType = BugPattern.LinkType.NONE)
 public final class AsyncLintIncomplete extends BugChecker {
-
-  boolean suppresses(JCTree tree, VisitorState state) {
-    return !(tree instanceof CompilationUnitTree) && suppressedRegions(state).contains(tree.pos);
-  }
 
   // The level depends on FailOn; Levels lets the user's own flags win.
   @SuppressWarnings("RestrictedApi")

@@ -7,70 +7,81 @@ import com.sun.tools.javac.main.Arguments;
 import com.sun.tools.javac.tree.JCTree;
 import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
 import com.sun.tools.javac.util.Options;
+import dev.asynclint.Finding;
 import dev.asynclint.Level;
 import dev.asynclint.Linter;
+import dev.asynclint.Place;
 import dev.asynclint.Printable;
 import dev.asynclint.Rule;
 import dev.asynclint.analysis.function.AsyncFunctions;
 import dev.asynclint.analysis.function.SyncFunctions;
 import dev.asynclint.analysis.function.Wirings;
-import dev.asynclint.config.Configuration;
+import dev.asynclint.baseline.Baseline;
+import dev.asynclint.baseline.Comparison;
+import dev.asynclint.baseline.Fingerprint;
+import dev.asynclint.errorprone.javac.Fingerprints;
 import dev.asynclint.errorprone.javac.JavacProgram;
+import dev.asynclint.errorprone.javac.UnitFile;
 import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Program;
-import java.net.URI;
+import dev.asynclint.settings.InvalidSettings;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import javax.tools.JavaFileManager;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the checks share during one run of javac: Error Prone can report only into the current file.
  */
 final class Compilation {
-  private static final Linter.Report NOTHING = new Linter.Report(List.of(), List.of());
+  /** A finding that nothing accepts. */
+  record Verdict(Finding finding, SeverityLevel severity) {}
 
   // An instance of its own, because Error Prone may not have loaded this check.
   private final AsyncLintIncomplete incomplete = new AsyncLintIncomplete();
+  private final Flags flags;
   private final Levels levels;
   private final Suggestions suggestions;
   private final boolean seesAllFiles;
   private final boolean mayUseFlink;
   private final Map<String, Linter.Report> reports = new HashMap<>();
-  private final Map<CompilationUnitTree, Boolean> excluded = new HashMap<>();
+  private final Map<Place, Finding> notInBaseline = new HashMap<>();
   private final Set<JCTree> reportedIncomplete = new HashSet<>();
-
-  private @Nullable Throwable failure;
+  private @Nullable ProjectSettings settings;
+  private boolean hasFailed;
 
   private Compilation(VisitorState state) {
     // Error Prone keeps its own account of patch mode to itself.
-    List<String> flags =
+    List<String> arguments =
         Arguments.instance(state.context).getPluginOpts().stream().flatMap(List::stream).toList();
+    flags = new Flags(state.errorProneOptions());
     levels =
         new Levels(
             state.errorProneOptions(),
-            flags.stream()
+            arguments.stream()
                 .filter(flag -> flag.startsWith("-XepPatchChecks:"))
                 .flatMap(flag -> Stream.of(flag.split("[:,]")).skip(1))
-                .toList());
+                .toList(),
+            flags.failOn());
     suggestions =
         new Suggestions(
-            levels.wantsUnsafeFixes(),
-            flags.stream().anyMatch(flag -> flag.startsWith("-XepPatchLocation")));
+            flags.unsafeFixes(),
+            arguments.stream().anyMatch(flag -> flag.startsWith("-XepPatchLocation")));
     seesAllFiles = !"byfile".equals(Options.instance(state.context).get("compilePolicy"));
     mayUseFlink = mayUseFlink(state);
-    levels
-        .mistake()
-        .ifPresent(
-            mistake ->
-                incomplete.report(state.getPath().getLeaf(), mistake, SeverityLevel.ERROR, state));
+    flags.mistake().ifPresent(mistake -> reportMistake(mistake, state));
   }
 
   static Compilation of(VisitorState state) {
@@ -93,72 +104,122 @@ final class Compilation {
     return suggestions;
   }
 
-  Levels levels() {
-    return levels;
-  }
-
-  boolean skips(String rule, CompilationUnitTree unit) {
-    return levels.isOff(rule) || excluded.computeIfAbsent(unit, this::isExcluded);
-  }
-
-  private boolean isExcluded(CompilationUnitTree unit) {
-    if (levels.configuration() == Configuration.DEFAULT) {
-      return false;
-    }
-    URI file = unit.getSourceFile().toUri();
-    return "file".equals(file.getScheme()) && levels.configuration().excludes(Path.of(file));
-  }
-
   /** The rule's report for the whole compilation. */
   Linter.Report report(Rule rule, CompilationUnitTree unit, VisitorState state) {
-    if (failure != null || !(seesAllFiles ? mayUseFlink : mayUseFlink(state))) {
-      return NOTHING;
-    }
-    if (!seesAllFiles) {
+    if (hasFailed || !(seesAllFiles ? mayUseFlink : mayUseFlink(state))) {
+      return Linter.Report.NOTHING;
+    } else if (!seesAllFiles) {
       refuseIfAsync((JCCompilationUnit) unit, state);
-      return NOTHING;
+      return Linter.Report.NOTHING;
     }
-    if (!reports.containsKey(rule.name())) {
-      reports.putAll(lint(rule, state));
-    }
-    return Objects.requireNonNull(reports.get(rule.name()));
-  }
-
-  /** Runs the rule, and with it those that are going to be asked for. */
-  private Map<String, Linter.Report> lint(Rule asked, VisitorState state) {
-    List<Rule> rules =
-        Rule.all().stream()
-            .filter(
-                rule ->
-                    rule.name().equals(asked.name())
-                        || (!levels.isOff(rule.name())
-                            && levels.isLoaded(rule.name(), rule.level())
-                            && !reports.containsKey(rule.name())))
-            .toList();
     try {
-      return new Linter(
-              () -> new JavacProgram(state, JavacProgram.unitsOf(state)),
-              levels.configuration()::catalogue,
-              () -> {})
-          .run(rules)
-          .reports();
+      if (!reports.containsKey(rule.name())) {
+        lint(rule, state);
+      }
+      return Objects.requireNonNull(reports.get(rule.name()));
+    } catch (InvalidSettings | IOException e) {
+      hasFailed = true;
+      reportMistake(
+          e instanceof IOException ? e.toString() : String.valueOf(e.getMessage()), state);
+      return Linter.Report.NOTHING;
     } catch (RuntimeException e) {
-      failure = e;
+      hasFailed = true;
       throw new CannotAnalyse("no other file was checked either: " + Linter.reason(e), e);
     }
   }
 
+  /** Null where the baseline accepts all that is found at the place. */
+  @Nullable Verdict verdictAt(Place place, VisitorState state) {
+    Finding finding = notInBaseline.get(place);
+    Level level =
+        finding == null
+            ? null
+            : settings(state).levelOf(place.rule(), finding.level(), place.span().file());
+    return finding == null || level == null ? null : new Verdict(finding, levels.severity(level));
+  }
+
   /** Whichever check meets the problem reports it, so that it shows even if only that one is on. */
   void reportIncomplete(JCTree where, String what, Throwable cause, VisitorState state) {
-    if (!levels.isOff(Linter.Incomplete.NAME)
-        && reportedIncomplete.add(where)
-        && !incomplete.suppresses(where, state)) {
+    Level level =
+        settings(state)
+            .levelOf(
+                Linter.Incomplete.NAME,
+                Level.WARNING,
+                UnitFile.pathOf(state.getPath().getCompilationUnit()));
+    if (level != null && reportedIncomplete.add(where)) {
       String help =
           cause instanceof CannotAnalyse
               ? "Faults in it would go unnoticed."
               : "Faults in it would go unnoticed. This is a bug in asynclint; please report it.";
       String message = message(what + " was not checked: " + Linter.reason(cause), List.of(help));
-      incomplete.report(where, message, levels.of(Linter.Incomplete.NAME, Level.WARNING), state);
+      incomplete.report(where, message, levels.severity(level), state);
+    }
+  }
+
+  private void reportMistake(String mistake, VisitorState state) {
+    incomplete.report(state.getPath().getLeaf(), Printable.of(mistake), SeverityLevel.ERROR, state);
+  }
+
+  private ProjectSettings settings(VisitorState state) {
+    if (settings == null) {
+      settings = new ProjectSettings(flags, levels, state.getPath().getCompilationUnit());
+    }
+    return settings;
+  }
+
+  /** Runs the rule, and with it those that are going to be asked for. */
+  private void lint(Rule asked, VisitorState state) throws IOException {
+    List<JCCompilationUnit> units = JavacProgram.unitsOf(state);
+    List<Path> files =
+        units.stream().flatMap(unit -> Stream.ofNullable(UnitFile.pathOf(unit))).toList();
+    ProjectSettings project = settings(state);
+    project.validate(files);
+    List<Rule> rules =
+        Rule.all().stream()
+            .filter(
+                rule ->
+                    rule.name().equals(asked.name())
+                        || (levels.isLoaded(rule.name(), rule.level())
+                            && !reports.containsKey(rule.name())))
+            .toList();
+    boolean isFirst = reports.isEmpty();
+    Linter.Outcome outcome =
+        new Linter(() -> new JavacProgram(state, units), project, () -> {}).run(rules);
+    Map<String, Linter.Report> found = outcome.reports();
+    reports.putAll(found);
+
+    Map<Place, Fingerprint> places = new LinkedHashMap<>();
+    List<Place> accepted = new ArrayList<>();
+    for (Linter.Report report : found.values()) {
+      accepted.addAll(report.suppressed());
+      for (Place place : report.places()) {
+        notInBaseline.put(place, place.surest());
+        Fingerprints.of(place).ifPresent(print -> places.put(place, print));
+      }
+    }
+    boolean isWhole = found.values().stream().allMatch(report -> report.incomplete().isEmpty());
+    Comparison comparison =
+        project.compareWithBaseline(
+            new Baseline.Survey(
+                Baseline.Author.PLUGIN,
+                places,
+                (rule, file) ->
+                    !Files.exists(file)
+                        || (isWhole && found.containsKey(rule) && files.contains(file))));
+    for (Place place : comparison == null ? Set.<Place>of() : places.keySet()) {
+      List<Finding> fresh = Objects.requireNonNull(comparison).newAt(place);
+      if (fresh.isEmpty()) {
+        notInBaseline.remove(place);
+        accepted.add(place);
+      } else {
+        notInBaseline.put(place, fresh.get(0));
+      }
+    }
+    if (isFirst) {
+      Heirs.tell(
+          ((JavacProgram) outcome.program()).files(),
+          accepted,
+          state.context.get(JavaFileManager.class));
     }
   }
 

@@ -7,6 +7,7 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.tools.javac.tree.JCTree;
 import dev.asynclint.Finding;
 import dev.asynclint.Linter;
+import dev.asynclint.Place;
 import dev.asynclint.Rule;
 import dev.asynclint.errorprone.javac.JavacProgram;
 
@@ -23,9 +24,7 @@ public abstract class RuleChecker extends BugChecker
   public final Description matchCompilationUnit(CompilationUnitTree unit, VisitorState state) {
     Compilation compilation = Compilation.of(state);
     try {
-      if (compilation.skips(canonicalName(), unit)) {
-        return Description.NO_MATCH;
-      }
+
       Linter.Report report = compilation.report(rule, unit, state);
       for (Linter.Incomplete incomplete : report.incomplete()) {
         JCTree function = JavacProgram.treeAt(incomplete.span(), unit);
@@ -33,7 +32,7 @@ public abstract class RuleChecker extends BugChecker
           compilation.reportIncomplete(function, "this code", incomplete.cause(), state);
         }
       }
-      report.findings().forEach(finding -> report(finding, unit, compilation, state));
+      report.places().forEach(place -> report(place, unit, compilation, state));
     } catch (RuntimeException | StackOverflowError | AssertionError | LinkageError e) {
       compilation.reportIncomplete((JCTree) unit, "this file", e, state);
     }
@@ -43,9 +42,11 @@ public abstract class RuleChecker extends BugChecker
   // The level depends on the finding; Levels lets the user's own flags win.
   @SuppressWarnings("RestrictedApi")
   private void report(
-      Finding finding, CompilationUnitTree unit, Compilation compilation, VisitorState state) {
-    JCTree tree = JavacProgram.treeAt(finding.span(), unit);
-    if (tree != null && !suppressedRegions(state).contains(finding.span().focus())) {
+      Place place, CompilationUnitTree unit, Compilation compilation, VisitorState state) {
+    JCTree tree = JavacProgram.treeAt(place.span(), unit);
+    Compilation.Verdict verdict = tree == null ? null : compilation.verdictAt(place, state);
+    if (tree != null && verdict != null) {
+      Finding finding = verdict.finding();
       state.reportMatch(
           buildDescription(tree)
               .setMessage(
@@ -54,7 +55,7 @@ public abstract class RuleChecker extends BugChecker
                       + canonicalName()
                       + ")")
               .addAllFixes(compilation.suggestions().of(finding, unit))
-              .overrideSeverity(compilation.levels().of(canonicalName(), finding.level()))
+              .overrideSeverity(verdict.severity())
               .build());
     }
   }

@@ -2,7 +2,6 @@ package dev.asynclint.lsp;
 
 import dev.asynclint.Linter;
 import dev.asynclint.scanner.files.Listing;
-import dev.asynclint.scanner.files.Projects;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -43,7 +42,7 @@ final class Checks {
   /**
    * The newest text of each edited file, or none if it was closed; a burst of keys is checked once.
    */
-  private final Map<String, Optional<String>> edits = new ConcurrentHashMap<>();
+  private final Map<String, Optional<Project.Typed>> edits = new ConcurrentHashMap<>();
 
   private final Map<Path, Project> projects = new HashMap<>();
   private final Map<String, Opened> opened = new HashMap<>();
@@ -60,8 +59,8 @@ final class Checks {
     this.client = client;
   }
 
-  void edit(String uri, String text) {
-    edits.put(uri, Optional.of(text));
+  void edit(String uri, int version, String text) {
+    edits.put(uri, Optional.of(new Project.Typed(uri, version, text)));
     submit(this::takeEdits);
   }
 
@@ -120,14 +119,14 @@ final class Checks {
   private void takeEdits() throws IOException {
     Set<Project> edited = new LinkedHashSet<>();
     for (String uri : List.copyOf(edits.keySet())) {
-      Optional<String> text = Objects.requireNonNull(edits.remove(uri));
+      Optional<Project.Typed> text = Objects.requireNonNull(edits.remove(uri));
       Opened file =
           text.isEmpty()
               ? opened.remove(uri)
               : opened.containsKey(uri) ? opened.get(uri) : open(uri);
       if (file != null) {
         text.ifPresentOrElse(
-            typed -> file.project().edit(file.file(), uri, typed),
+            typed -> file.project().edit(file.file(), typed),
             () -> file.project().close(file.file()));
         edited.add(file.project());
       }
@@ -143,13 +142,13 @@ final class Checks {
       return null;
     }
     Path file = folder.toRealPath().resolve(named.getFileName());
-    Path root = Projects.rootOf(file);
+    Path root = Listing.rootOf(file);
     if (!Listing.covers(root, file)) {
       return null;
     }
     Project project = projects.get(root);
     if (project == null) {
-      project = new Project(root, client.get());
+      project = new Project(root, folder.toRealPath(), client.get());
       projects.put(root, project);
     } else {
       project.reread();

@@ -23,21 +23,35 @@ import org.eclipse.lsp4j.services.WorkspaceService;
 /** What the editor tells and asks about files. It is public for LSP4J's reflection. */
 public final class Documents implements TextDocumentService, WorkspaceService {
   private final Checks checks;
+  private volatile boolean editorChecksVersions;
 
   Documents(Checks checks) {
     this.checks = checks;
   }
 
+  /** An editor that does not say so cannot take an edit that names a version. */
+  void editorChecksVersions(boolean checks) {
+    editorChecksVersions = checks;
+  }
+
   @Override
   public void didOpen(DidOpenTextDocumentParams params) {
-    checks.edit(params.getTextDocument().getUri(), params.getTextDocument().getText());
+    checks.edit(
+        params.getTextDocument().getUri(),
+        params.getTextDocument().getVersion(),
+        params.getTextDocument().getText());
   }
 
   @Override
   public void didChange(DidChangeTextDocumentParams params) {
     params
         .getContentChanges()
-        .forEach(change -> checks.edit(params.getTextDocument().getUri(), change.getText()));
+        .forEach(
+            change ->
+                checks.edit(
+                    params.getTextDocument().getUri(),
+                    params.getTextDocument().getVersion(),
+                    change.getText()));
   }
 
   @Override
@@ -71,7 +85,11 @@ public final class Documents implements TextDocumentService, WorkspaceService {
             kinds != null && !kinds.contains(CodeActionKind.QuickFix)
                 ? List.of()
                 : new Messages(project::uriOf)
-                        .actions(project.findingsIn(file), params.getRange(), project::isCurrent)
+                        .actions(
+                            project.findingsIn(file),
+                            params.getRange(),
+                            project,
+                            editorChecksVersions)
                         .stream()
                         .map(Either::<Command, CodeAction>forRight)
                         .toList());

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.eclipse.lsp4j.CodeAction;
 import org.eclipse.lsp4j.CodeActionKind;
@@ -27,8 +26,12 @@ import org.eclipse.lsp4j.MarkupContent;
 import org.eclipse.lsp4j.MarkupKind;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
+import org.eclipse.lsp4j.SnippetTextEdit;
+import org.eclipse.lsp4j.TextDocumentEdit;
 import org.eclipse.lsp4j.TextEdit;
+import org.eclipse.lsp4j.VersionedTextDocumentIdentifier;
 import org.eclipse.lsp4j.WorkspaceEdit;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
 
 /** Findings and fixes in the protocol's terms, where lines and columns count from 0. */
 record Messages(Function<Path, String> uris) {
@@ -73,7 +76,9 @@ record Messages(Function<Path, String> uris) {
   }
 
   /** The fixes of the findings on the lines of the range, and then their suppressions. */
-  List<CodeAction> actions(List<Diagnostic> findings, Range range, Predicate<JavaFile> isCurrent) {
+  List<CodeAction> actions(
+      List<Diagnostic> findings, Range range, Project project, boolean versioned) {
+    Function<Fix, WorkspaceEdit> editOf = fix -> edit(fix, project, versioned);
     List<Diagnostic> meant =
         findings.stream()
             .filter(
@@ -84,13 +89,17 @@ record Messages(Function<Path, String> uris) {
     Map<String, CodeAction> actions = new LinkedHashMap<>();
     for (Diagnostic each : meant) {
       each.finding().fixes().stream()
-          .filter(fix -> isCurrent.test(JavaFile.of(fix.territory())))
+          .filter(fix -> project.isCurrent(JavaFile.of(fix.territory())))
           .forEach(
-              fix -> actions.putIfAbsent(fix.edits().toString(), action(fix, each, fix.safe())));
+              fix ->
+                  actions.putIfAbsent(
+                      fix.edits().toString(), action(fix, editOf.apply(fix), each, fix.safe())));
     }
     for (Diagnostic each : meant) {
       Fix suppression = SuppressionFix.of(each);
-      actions.putIfAbsent(suppression.edits().toString(), action(suppression, each, false));
+      actions.putIfAbsent(
+          suppression.edits().toString(),
+          action(suppression, editOf.apply(suppression), each, false));
     }
     return List.copyOf(actions.values());
   }
@@ -113,7 +122,7 @@ record Messages(Function<Path, String> uris) {
         : Optional.of(new Hover(new MarkupContent(MarkupKind.MARKDOWN, pages)));
   }
 
-  private CodeAction action(Fix fix, Diagnostic finding, boolean isPreferred) {
+  private CodeAction action(Fix fix, WorkspaceEdit edit, Diagnostic finding, boolean isPreferred) {
     CodeAction action =
         new CodeAction(
             Character.toUpperCase(fix.title().charAt(0))
@@ -122,18 +131,31 @@ record Messages(Function<Path, String> uris) {
     action.setKind(CodeActionKind.QuickFix);
     action.setIsPreferred(isPreferred);
     action.setDiagnostics(List.of(diagnostic(finding)));
-    action.setEdit(
-        new WorkspaceEdit(
-            Map.of(
-                uris.apply(JavaFile.of(fix.territory()).path()),
-                Replacement.of(fix).stream()
-                    .map(
-                        edit ->
-                            new TextEdit(
-                                range(edit.line(), edit.column(), edit.endLine(), edit.endColumn()),
-                                edit.text()))
-                    .toList())));
+    action.setEdit(edit);
     return action;
+  }
+
+  /** With a version, the editor refuses the edit if the user has typed since. */
+  private static WorkspaceEdit edit(Fix fix, Project project, boolean versioned) {
+    Path file = JavaFile.of(fix.territory()).path();
+    List<TextEdit> edits =
+        Replacement.of(fix).stream()
+            .map(
+                edit ->
+                    new TextEdit(
+                        range(edit.line(), edit.column(), edit.endLine(), edit.endColumn()),
+                        edit.text()))
+            .toList();
+    if (!versioned) {
+      return new WorkspaceEdit(Map.of(project.uriOf(file), edits));
+    }
+    return new WorkspaceEdit(
+        List.of(
+            Either.forLeft(
+                new TextDocumentEdit(
+                    new VersionedTextDocumentIdentifier(
+                        project.uriOf(file), project.versionOf(file)),
+                    edits.stream().map(Either::<TextEdit, SnippetTextEdit>forLeft).toList()))));
   }
 
   private org.eclipse.lsp4j.Diagnostic diagnostic(Diagnostic each) {

@@ -1,14 +1,18 @@
 package dev.asynclint.lsp;
 
-import dev.asynclint.config.Configuration;
-import dev.asynclint.config.InvalidSettings;
-import dev.asynclint.scanner.Baseline;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.asynclint.baseline.Baseline;
+import dev.asynclint.config.Configurations;
+import dev.asynclint.config.Projects;
 import dev.asynclint.scanner.Diagnostic;
 import dev.asynclint.scanner.Scan;
 import dev.asynclint.scanner.Scanner;
+import dev.asynclint.scanner.files.Encodings;
 import dev.asynclint.scanner.files.JavaFile;
 import dev.asynclint.scanner.files.Rewrites;
 import dev.asynclint.scanner.files.SourceTree;
+import dev.asynclint.settings.InvalidSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -17,7 +21,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
@@ -27,29 +30,35 @@ import org.jspecify.annotations.Nullable;
 /** One project, with the editor's buffers in the place of their files. */
 final class Project {
   /** An open file. While its text does not parse, the tree keeps the last one that did. */
-  private record Buffer(String uri, JavaFile text) {}
+  private record Buffer(Typed typed, JavaFile text) {}
 
-  private record Settings(Configuration configuration, Baseline baseline) {}
+  /** A text as the editor sent it. */
+  record Typed(String uri, int version, String text) {}
+
+  private record Settings(Configurations configurations, Baseline baseline) {}
 
   private final Path root;
   private final LanguageClient client;
-  private final SourceTree tree;
+  private final Path baselineFile;
+  private SourceTree tree;
   private final Map<Path, Buffer> buffers = new HashMap<>();
   private final Map<Path, List<Diagnostic>> findings = new HashMap<>();
   private final Map<Path, PublishDiagnosticsParams> shown = new HashMap<>();
   private String settingsStamp = "";
+  private boolean hadAnEncoding;
   private @Nullable Settings settings;
 
-  Project(Path root, LanguageClient client) throws IOException {
+  Project(Path root, Path openedFolder, LanguageClient client) throws IOException {
+    this.baselineFile = Projects.fileOf(root, openedFolder, Baseline.FILE_NAME);
     this.root = root;
     this.client = client;
-    this.tree = new SourceTree(root, List.of(), (read, total) -> {});
+    this.tree = read(root, Configurations.NONE);
     rereadSettings();
   }
 
-  void edit(Path file, String uri, String text) {
-    JavaFile draft = tree.draft(file, text);
-    buffers.put(file, new Buffer(uri, draft));
+  void edit(Path file, Typed typed) {
+    JavaFile draft = tree.draft(file, typed.text());
+    buffers.put(file, new Buffer(typed, draft));
     if (draft.unit() != null) {
       tree.put(draft);
     }
@@ -69,15 +78,19 @@ final class Project {
 
   String uriOf(Path file) {
     Buffer buffer = buffers.get(file);
-    return buffer != null ? buffer.uri() : file.toUri().toString();
+    return buffer != null ? buffer.typed().uri() : file.toUri().toString();
+  }
+
+  /** Null for a file that is not open. */
+  @Nullable Integer versionOf(Path file) {
+    Buffer buffer = buffers.get(file);
+    return buffer == null ? null : buffer.typed().version();
   }
 
   /** Whether the user sees this text of the file, so that its positions hold. */
   boolean isCurrent(JavaFile file) {
     Buffer buffer = buffers.get(file.path());
-    return buffer != null
-        ? file == buffer.text()
-        : Rewrites.obstacle(file.path(), file.text()) == null;
+    return buffer != null ? file == buffer.text() : Rewrites.obstacle(file, file.text()) == null;
   }
 
   /** None while the file is half-typed. */
@@ -127,10 +140,15 @@ final class Project {
 
   private Scan scan(List<Path> paths, Runnable pulse) {
     return settings == null || paths.isEmpty()
-        ? new Scan(List.of(), List.of(), Set.of(), Set.of(), 0)
-        : settings
-            .baseline()
-            .applyTo(new Scanner(tree, settings.configuration(), pulse).scan(paths));
+        ? Scan.NOTHING
+        : new Scanner(tree, settings.configurations(), pulse)
+            .scan(paths)
+            .without(settings.baseline());
+  }
+
+  private static SourceTree read(Path root, Configurations configurations) throws IOException {
+    return new SourceTree(
+        root, List.of(), new Encodings(root, configurations, UTF_8), (read, total) -> {});
   }
 
   private static Map<Path, List<Diagnostic>> byFile(Scan scan) {
@@ -155,16 +173,26 @@ final class Project {
   /** With settings that cannot be read nothing is checked, as on the command line. */
   private boolean rereadSettings() throws IOException {
     String stamp =
-        Stream.of(Configuration.FILE_NAME, Baseline.FILE_NAME)
-            .map(name -> root.resolve(name).toFile())
-            .map(file -> file.lastModified() + " " + file.length())
-            .collect(Collectors.joining(" "));
+        tree.settingsStamp()
+            + baselineFile.toFile().lastModified()
+            + " "
+            + baselineFile.toFile().length();
     if (stamp.equals(settingsStamp)) {
       return false;
     }
     settingsStamp = stamp;
     try {
-      settings = new Settings(Configuration.ofProject(root), Baseline.ofProject(root));
+      Configurations configurations = Configurations.under(root);
+      boolean setsAnEncoding = false;
+      for (JavaFile file : tree.files()) {
+        setsAnEncoding |= configurations.of(file.path()).encoding() != null;
+      }
+      settings = new Settings(configurations, Baseline.readIfPresent(baselineFile));
+      if (setsAnEncoding || hadAnEncoding) {
+        tree = read(root, configurations);
+        Map.copyOf(buffers).forEach((file, buffer) -> edit(file, buffer.typed()));
+      }
+      hadAnEncoding = setsAnEncoding;
     } catch (InvalidSettings e) {
       settings = null;
       client.showMessage(new MessageParams(MessageType.Error, "asynclint: " + e.getMessage()));

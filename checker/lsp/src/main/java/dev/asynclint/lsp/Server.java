@@ -70,6 +70,12 @@ public final class Server implements LanguageServer {
             .map(WorkspaceClientCapabilities::getDidChangeWatchedFiles)
             .map(DidChangeWatchedFilesCapabilities::getDynamicRegistration)
             .orElse(false);
+    documents.editorChecksVersions(
+        Optional.ofNullable(params.getCapabilities())
+            .map(ClientCapabilities::getWorkspace)
+            .map(WorkspaceClientCapabilities::getWorkspaceEdit)
+            .map(edits -> edits.getDocumentChanges())
+            .orElse(false));
     TextDocumentSyncOptions sync = new TextDocumentSyncOptions();
     sync.setOpenClose(true);
     sync.setChange(TextDocumentSyncKind.Full);

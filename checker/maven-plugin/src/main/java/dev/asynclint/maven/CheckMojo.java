@@ -1,20 +1,24 @@
 package dev.asynclint.maven;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.asynclint.Printable;
 import dev.asynclint.cli.Check;
 import dev.asynclint.cli.report.Results;
 import dev.asynclint.cli.report.Summary;
 import dev.asynclint.cli.report.TextReport;
 import dev.asynclint.config.FailOn;
-import dev.asynclint.config.InvalidSettings;
 import dev.asynclint.scanner.Diagnostic;
 import dev.asynclint.scanner.files.Listing;
+import dev.asynclint.settings.InvalidSettings;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.maven.plugin.AbstractMojo;
 import org.apache.maven.plugin.MojoExecutionException;
 import org.apache.maven.plugin.MojoFailureException;
@@ -27,8 +31,15 @@ import org.jspecify.annotations.Nullable;
 @Mojo(name = "check", defaultPhase = LifecyclePhase.VERIFY, threadSafe = true)
 @SuppressWarnings("NullAway.Init") // Maven sets the fields.
 public final class CheckMojo extends AbstractMojo {
-  /** Modules that are built in parallel share one baseline. */
-  private static final Object BASELINE_LOCK = new Object();
+  /** Maven does not list these among the source roots unless a plugin has added them. */
+  private static final List<String> OTHER_LANGUAGES =
+      List.of("scala", "kotlin", "groovy", "python");
+
+  @Parameter(defaultValue = "${project.basedir}", readonly = true)
+  private File moduleDirectory;
+
+  @Parameter(defaultValue = "${project.build.sourceEncoding}", readonly = true)
+  private @Nullable String encoding;
 
   @Parameter(defaultValue = "${project.compileSourceRoots}", readonly = true)
   private List<String> sourceRoots;
@@ -40,7 +51,7 @@ public final class CheckMojo extends AbstractMojo {
   @Parameter(property = "asynclint.failOn", defaultValue = "error")
   private String failOn;
 
-  /** By default the asynclint.toml beside the top pom.xml. */
+  /** The only configuration; by default each file's nearest asynclint.toml. */
   @Parameter(property = "asynclint.config")
   private @Nullable File config;
 
@@ -59,13 +70,17 @@ public final class CheckMojo extends AbstractMojo {
   public void execute() throws MojoExecutionException, MojoFailureException {
     try {
       List<Path> roots = new ArrayList<>();
-      for (Path root : sourceRoots.stream().map(Path::of).toList()) {
-        if (!skip && !root.startsWith(buildDirectory.toPath()) && Listing.holdsJava(root)) {
+      Stream<Path> others =
+          OTHER_LANGUAGES.stream()
+              .map(name -> moduleDirectory.toPath().resolve("src/main/" + name));
+      for (Path root :
+          Stream.concat(sourceRoots.stream().map(Path::of), others).distinct().toList()) {
+        if (!skip && !root.startsWith(buildDirectory.toPath()) && Listing.holdsSources(root)) {
           roots.add(root);
         }
       }
       if (roots.isEmpty()) {
-        getLog().info(skip ? "Skipped." : "No Java sources to check.");
+        getLog().info(skip ? "Skipped." : "No sources to check.");
         return;
       }
       FailOn threshold = FailOn.parse("failOn", failOn);
@@ -76,16 +91,15 @@ public final class CheckMojo extends AbstractMojo {
   }
 
   private Results check(List<Path> roots) throws IOException {
-    Check check =
-        new Check(
+    return new Check(
             roots,
             config == null ? null : config.toPath(),
             baseline == null ? null : baseline.toPath(),
             updateBaseline,
-            Check.Fixing.NONE);
-    synchronized (updateBaseline ? BASELINE_LOCK : check) {
-      return check.run((read, total) -> {});
-    }
+            Check.Fixing.NONE,
+            new Check.BuildModule(
+                encoding == null || encoding.isBlank() ? UTF_8 : Charset.forName(encoding)))
+        .run((read, total) -> {});
   }
 
   private void report(Results results, FailOn threshold) throws IOException, MojoFailureException {

@@ -2,25 +2,32 @@ package dev.asynclint.scanner;
 
 import dev.asynclint.Finding;
 import dev.asynclint.Level;
+import dev.asynclint.Place;
+import dev.asynclint.baseline.Fingerprint;
 import java.util.List;
 
 /**
  * A finding, at the level that the configuration gives it.
  *
- * @param member the class and method around it, such as {@code PriceLookup.asyncInvoke}
- * @param code the start of the reported code, with no white space; with the member, it identifies
- *     the finding when lines move
+ * @param place all that its rule finds there
  */
 public record Diagnostic(
-    String rule,
     Level level,
     Location location,
-    String member,
-    String code,
+    Fingerprint fingerprint,
     List<Step> trace,
-    Finding finding) {
+    Finding finding,
+    Place place) {
   /** One call on the way to the fault. */
   public record Step(Location location, String text) {}
+
+  public String rule() {
+    return place.rule();
+  }
+
+  public String member() {
+    return fingerprint.member();
+  }
 
   public String message() {
     return finding.fact();

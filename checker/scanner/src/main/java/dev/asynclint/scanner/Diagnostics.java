@@ -4,7 +4,9 @@ import com.github.javaparser.Position;
 import com.github.javaparser.ast.body.BodyDeclaration;
 import com.github.javaparser.ast.nodeTypes.NodeWithSimpleName;
 import dev.asynclint.Finding;
-import dev.asynclint.Level;
+import dev.asynclint.Place;
+import dev.asynclint.baseline.Fingerprint;
+import dev.asynclint.config.Configurations;
 import dev.asynclint.model.Span;
 import dev.asynclint.scanner.files.JavaFile;
 import java.util.List;
@@ -15,11 +17,10 @@ import java.util.stream.Stream;
 
 /** Places findings in their files. */
 final class Diagnostics {
-  private static final int MAX_CODE = 80;
 
   private Diagnostics() {}
 
-  static Diagnostic of(String rule, Level level, Finding finding) {
+  static Diagnostic of(Place place, Finding finding, Configurations configurations) {
     Span span = finding.span();
     String member =
         JavaFile.of(span).declarationsAround(span.focus()).stream()
@@ -36,7 +37,15 @@ final class Diagnostics {
             .map(
                 step -> new Diagnostic.Step(locate(step.span()), step.code() + " " + step.action()))
             .toList();
-    return new Diagnostic(rule, level, locate(span), member, codeOf(span), trace, finding);
+    JavaFile file = JavaFile.of(span);
+    String code = Fingerprint.codeOf(file.text().subSequence(span.focus(), span.end()));
+    return new Diagnostic(
+        configurations.of(file.path()).levelOf(place.rule(), finding.level()),
+        locate(span),
+        new Fingerprint(place.rule(), file.path(), member, code),
+        trace,
+        finding,
+        place);
   }
 
   /** The whole span if it is one line, or else the word or token at its focus. */
@@ -59,17 +68,5 @@ final class Diagnostics {
         focus.column,
         token.lookingAt() ? token.end() + 1 : focus.column,
         line);
-  }
-
-  /** Up to the first body or comment, since those change without the fault changing. */
-  private static String codeOf(Span span) {
-    String code =
-        span.file()
-            .text()
-            .subSequence(span.focus(), span.end())
-            .toString()
-            .split("\\{|(?<!^)->|/[/*]|\\s(?:extends|implements|throws)\\s", 2)[0]
-            .replaceAll("\\s+", "");
-    return code.substring(0, Math.min(code.length(), MAX_CODE));
   }
 }

@@ -23,7 +23,15 @@ public final class Fixer {
   private static final int MAX_ROUNDS = 50;
 
   /** What became of one file. */
-  public record Change(Path file, String before, String after, int fixes) {}
+  public record Change(JavaFile source, String after, int fixes) {
+    public Path file() {
+      return source.path();
+    }
+
+    public String before() {
+      return source.text();
+    }
+  }
 
   /**
    * The findings of one rule in one member.
@@ -91,7 +99,7 @@ public final class Fixer {
   /** Saves the changes. One that cannot be saved is taken back. */
   public void write() {
     for (Change change : changes()) {
-      String obstacle = Rewrites.replace(change.file(), change.before(), change.after());
+      String obstacle = Rewrites.replace(change.source(), change.before(), change.after());
       if (obstacle != null) {
         refuse(change.file(), obstacle);
         changes.remove(change.file());
@@ -123,7 +131,8 @@ public final class Fixer {
 
   private boolean apply(Attempt attempt) {
     Path path = attempt.file().path();
-    String obstacle = Rewrites.obstacle(path, changeOf(attempt.file()).before());
+    String obstacle =
+        Rewrites.obstacle(changeOf(attempt.file()).source(), changeOf(attempt.file()).before());
     JavaFile fixed = tree.draft(path, attempt.plan().applyTo(attempt.file().text()));
     if (obstacle != null || fixed.unit() == null) {
       refuse(
@@ -148,8 +157,7 @@ public final class Fixer {
       changes.put(
           earlier.file(),
           new Change(
-              earlier.file(),
-              earlier.before(),
+              earlier.source(),
               Objects.requireNonNull(tree.file(earlier.file())).text(),
               earlier.fixes() + attempt.faults().size()));
     } else {
@@ -168,7 +176,7 @@ public final class Fixer {
   }
 
   private Change changeOf(JavaFile file) {
-    return changes.getOrDefault(file.path(), new Change(file.path(), file.text(), file.text(), 0));
+    return changes.getOrDefault(file.path(), new Change(file, file.text(), 0));
   }
 
   private void refuse(Path file, String reason) {

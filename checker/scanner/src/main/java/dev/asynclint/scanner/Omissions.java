@@ -1,31 +1,62 @@
 package dev.asynclint.scanner;
 
 import dev.asynclint.Linter;
+import dev.asynclint.config.Configuration;
+import dev.asynclint.model.Type;
+import dev.asynclint.scanner.files.ForeignFile;
 import dev.asynclint.scanner.files.JavaFile;
 import dev.asynclint.scanner.files.SourceTree;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Accounts for what one scan could not check. */
 final class Omissions {
   private final SourceTree tree;
+
   private final Set<Scan.Unchecked> all = new LinkedHashSet<>();
 
   Omissions(SourceTree tree) {
+
     this.tree = tree;
   }
 
   void addFunction(Linter.Incomplete function) {
-    if (!Suppressions.cover(Linter.Incomplete.NAME, function.span())) {
-      all.add(
-          new Scan.Unchecked(
-              JavaFile.of(function.span()).path(),
-              function.span().line(),
-              Linter.reason(function.cause())));
+    all.add(
+        new Scan.Unchecked(
+            JavaFile.of(function.span()).path(),
+            function.span().line(),
+            Linter.reason(function.cause())));
+  }
+
+  void addForeign(Predicate<Path> asked, List<Type> functions) {
+    Set<String> bases =
+        functions.stream()
+            .flatMap(function -> function.ancestry().stream())
+            .filter(type -> type.span() != null && !type.isAnonymous())
+            .map(Type::simpleName)
+            .collect(Collectors.toSet());
+    for (Path file : tree.foreign().stream().filter(asked).toList()) {
+      try {
+        int line = ForeignFile.lineOfAFunction(file, bases);
+        if (line > 0) {
+          all.add(
+              new Scan.Unchecked(
+                  file,
+                  line,
+                  "it has an async function in %s, and only Java is checked; to accept that, exclude the file in %s"
+                      .formatted(ForeignFile.languageOf(file), Configuration.FILE_NAME)));
+        }
+      } catch (IOException e) {
+        all.add(
+            new Scan.Unchecked(
+                file, 0, "it cannot be read (" + e.getClass().getSimpleName() + ")"));
+      }
     }
   }
 
@@ -38,16 +69,10 @@ final class Omissions {
     }
   }
 
-  void addFolders(List<Path> paths, Predicate<Path> asked) {
+  void addUnlistable(Predicate<Path> asked) {
     tree.unlistable().stream()
         .filter(asked)
         .forEach(folder -> all.add(new Scan.Unchecked(folder, 0, "it cannot be listed")));
-    paths.stream()
-        .filter(
-            path ->
-                tree.file(path) == null
-                    && tree.files().stream().noneMatch(file -> file.path().startsWith(path)))
-        .forEach(path -> all.add(new Scan.Unchecked(path, 0, "it holds no Java source")));
   }
 
   List<Scan.Unchecked> sorted() {

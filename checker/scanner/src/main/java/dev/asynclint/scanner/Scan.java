@@ -1,25 +1,62 @@
 package dev.asynclint.scanner;
 
+import dev.asynclint.Place;
+import dev.asynclint.baseline.Baseline;
+import dev.asynclint.baseline.Comparison;
+import dev.asynclint.baseline.Fingerprint;
+import dev.asynclint.config.Configurations;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
  * What a scan found, in the order of files and lines.
  *
+ * @param suppressed how many findings a {@code @SuppressWarnings} accepts
  * @param files the files that were checked
- * @param rules the rules that were on
  */
 public record Scan(
     List<Diagnostic> diagnostics,
+    int suppressed,
     List<Unchecked> unchecked,
     Set<Path> files,
-    Set<String> rules,
+    Configurations configurations,
     int functions) {
+  public static final Scan NOTHING =
+      new Scan(List.of(), 0, List.of(), Set.of(), Configurations.NONE, 0);
+
   /** Something that could not be checked; the line is 0 where none is to blame. */
   public record Unchecked(Path file, int line, String reason) {}
 
-  public Scan with(List<Diagnostic> others) {
-    return new Scan(others, unchecked, files, rules, functions);
+  /** For a baseline. The paths are those that were asked for. */
+  public Baseline.Survey survey(List<Path> paths) {
+    Map<Place, Fingerprint> places = new LinkedHashMap<>();
+    diagnostics.forEach(each -> places.put(each.place(), each.fingerprint()));
+    return new Baseline.Survey(
+        Baseline.Author.SCANNER,
+        places,
+        (rule, file) ->
+            Files.exists(file)
+                ? unchecked.isEmpty()
+                    && files.contains(file)
+                    && !configurations.of(file).isOff(rule)
+                : paths.stream().anyMatch(file::startsWith));
+  }
+
+  /** The scan without the findings that the baseline accepts. */
+  public Scan without(Baseline baseline) {
+    Comparison comparison = baseline.compare(survey(List.of()));
+    List<Diagnostic> fresh =
+        diagnostics.stream()
+            .flatMap(
+                each ->
+                    comparison.newAt(each.place()).stream()
+                        .limit(1)
+                        .map(finding -> Diagnostics.of(each.place(), finding, configurations)))
+            .toList();
+    return new Scan(fresh, suppressed, unchecked, files, configurations, functions);
   }
 }

@@ -1,28 +1,36 @@
 package dev.asynclint.scanner;
 
 import dev.asynclint.DeepStack;
+import dev.asynclint.Level;
 import dev.asynclint.Linter;
 import dev.asynclint.Rule;
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.config.Configuration;
-import dev.asynclint.model.Span;
+import dev.asynclint.config.Configurations;
+import dev.asynclint.model.SourceFile;
 import dev.asynclint.scanner.files.JavaFile;
 import dev.asynclint.scanner.files.SourceTree;
 import dev.asynclint.scanner.source.SourceProgram;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the rules over a project's files. */
 public final class Scanner {
+  private static final Comparator<Diagnostic> IN_THE_ORDER_OF_THE_SOURCES =
+      Comparator.<Diagnostic, Path>comparing(each -> each.location().file())
+          .thenComparing(each -> each.location().line())
+          .thenComparing(each -> each.location().column())
+          .thenComparing(Diagnostic::rule);
+
   private final SourceTree tree;
-  private final Configuration configuration;
+  private final Configurations configurations;
   private final Runnable pulse;
 
   /**
@@ -31,9 +39,9 @@ public final class Scanner {
    * @param pulse runs before each function is checked; a {@link CancellationException} from it ends
    *     the scan
    */
-  public Scanner(SourceTree tree, Configuration configuration, Runnable pulse) {
+  public Scanner(SourceTree tree, Configurations configurations, Runnable pulse) {
     this.tree = tree;
-    this.configuration = configuration;
+    this.configurations = configurations;
     this.pulse = pulse;
   }
 
@@ -41,50 +49,49 @@ public final class Scanner {
    * Checks the files under the paths, which are real ones, and reads helpers from all of the tree.
    */
   public Scan scan(List<Path> paths) {
+    List<Path> linked = tree.withLinked(paths);
     Predicate<Path> asked =
-        path -> paths.stream().anyMatch(path::startsWith) && !configuration.excludes(path);
+        path -> linked.stream().anyMatch(path::startsWith) && !configurations.excludes(path);
     Set<JavaFile> checked =
         tree.files().stream().filter(file -> asked.test(file.path())).collect(Collectors.toSet());
-    Catalogue catalogue = configuration.catalogue();
-    SourceProgram program = new SourceProgram(tree, catalogue, checked::contains);
-
+    Set<Configuration> inForce =
+        checked.stream().map(this::configurationOf).collect(Collectors.toSet());
+    SourceProgram program =
+        new SourceProgram(
+            tree,
+            (from, type) ->
+                configurationOf(from).catalogue().names(type)
+                    || inForce.stream().anyMatch(each -> each.catalogue().names(type)),
+            checked::contains);
     List<Rule> rules =
-        Rule.all().stream().filter(each -> !configuration.isOff(each.name())).toList();
-    List<Diagnostic> diagnostics = new ArrayList<>();
+        Rule.all().stream()
+            .filter(rule -> inForce.stream().anyMatch(each -> !each.isOff(rule.name())))
+            .toList();
+    Linter.Outcome outcome = new Linter(() -> program, new Configured(), pulse).run(rules);
+    Collection<Linter.Report> reports = outcome.reports().values();
+
     Omissions omissions = new Omissions(tree);
-    Linter.Outcome outcome = new Linter(() -> program, () -> catalogue, pulse).run(rules);
-    for (Rule rule : rules) {
-      Linter.Report report = Objects.requireNonNull(outcome.reports().get(rule.name()));
-      report.findings().stream()
-          .filter(finding -> isWanted(rule, finding.span()))
-          .forEach(
-              finding ->
-                  diagnostics.add(
-                      Diagnostics.of(
-                          rule.name(),
-                          configuration.levelOf(rule.name(), finding.level()),
-                          finding)));
-      report.incomplete().forEach(omissions::addFunction);
-    }
+    reports.forEach(report -> report.incomplete().forEach(omissions::addFunction));
     checked.stream().filter(tree::looksBroken).forEach(JavaFile::unit);
     omissions.addUnreadable(
         file ->
             checked.contains(file)
-                || (program.needed(file) && !configuration.excludes(file.path())));
-    omissions.addFolders(paths, asked);
-    diagnostics.sort(
-        Comparator.<Diagnostic, Path>comparing(each -> each.location().file())
-            .thenComparing(each -> each.location().line())
-            .thenComparing(each -> each.location().column())
-            .thenComparing(Diagnostic::rule));
+                || (program.needed(file) && !configurations.excludes(file.path())));
+    omissions.addForeign(asked, outcome.functionClasses());
+    omissions.addUnlistable(asked);
     return new Scan(
-        diagnostics,
+        reports.stream()
+            .flatMap(report -> report.places().stream())
+            .map(place -> Diagnostics.of(place, place.surest(), configurations))
+            .sorted(IN_THE_ORDER_OF_THE_SOURCES)
+            .toList(),
+        reports.stream().mapToInt(report -> report.suppressed().size()).sum(),
         omissions.sorted(),
         checked.stream()
             .filter(file -> file.unreadable() == null)
             .map(JavaFile::path)
             .collect(Collectors.toSet()),
-        rules.stream().map(Rule::name).collect(Collectors.toSet()),
+        configurations,
         outcome.functions());
   }
 
@@ -99,9 +106,22 @@ public final class Scanner {
         .start();
   }
 
-  /** The finding of a checked function can stand in a base class beyond the paths. */
-  private boolean isWanted(Rule rule, Span span) {
-    return !configuration.excludes(JavaFile.of(span).path())
-        && !Suppressions.cover(rule.name(), span);
+  private final class Configured implements Linter.Policy {
+    @Override
+    public Catalogue catalogue(SourceFile file) {
+      return configurationOf(file).catalogue();
+    }
+
+    @Override
+    public @Nullable Level levelOf(String rule, Level own, SourceFile file) {
+      Configuration configuration = configurationOf(file);
+      return configuration.isOff(rule) || configuration.excludes(((JavaFile) file).path())
+          ? null
+          : configuration.levelOf(rule, own);
+    }
+  }
+
+  private Configuration configurationOf(SourceFile file) {
+    return configurations.of(((JavaFile) file).path());
   }
 }

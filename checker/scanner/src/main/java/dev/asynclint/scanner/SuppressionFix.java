@@ -9,6 +9,7 @@ import dev.asynclint.Fix;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Text;
 import dev.asynclint.scanner.files.JavaFile;
+import dev.asynclint.scanner.files.SuppressionReader;
 import java.util.List;
 
 /** Writes {@code @SuppressWarnings}. */
@@ -32,7 +33,7 @@ public final class SuppressionFix {
     Text text = new Text(file.text());
     Fix.Edit edit =
         member
-            .getAnnotationByName(Suppressions.ANNOTATION)
+            .getAnnotationByName(SuppressionReader.ANNOTATION)
             .flatMap(
                 present ->
                     present.findFirst(
@@ -43,7 +44,7 @@ public final class SuppressionFix {
                     whole.start(),
                     whole.start(),
                     "@"
-                        + Suppressions.ANNOTATION
+                        + SuppressionReader.ANNOTATION
                         + "("
                         + name
                         + ")"

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,26 @@ public final class Blocking {
     return along(Routes.onOperatorThread(graph), kind);
   }
 
+  /** The same, and after them the other waits that the same places lead to. */
+  public List<Search.Hit<Wait>> allOnOperatorThread(Predicate<Wait> kind) {
+    Routes routes = Routes.onOperatorThread(graph);
+    List<Search.Hit<Wait>> hits = along(routes, kind);
+    Set<String> callees = new TreeSet<>();
+    for (Frame frame : hits.isEmpty() ? Set.<Frame>of() : routes.frames()) {
+      for (Site site : graph.sitesIn(frame)) {
+        Search.Match<Wait> match = match(site, kind);
+        if (match != null && match.what().effect() != Effect.CONNECTS) {
+          callees.add(site.call().toString());
+        }
+      }
+    }
+    for (String callee : callees) {
+      searches(kind, site -> site.call().toString().equals(callee))
+          .forEach(search -> hits.addAll(search.fromOwnCode(routes)));
+    }
+    return hits;
+  }
+
   /** The waits that hold up a non-blocking client's thread. */
   public List<Search.Hit<Wait>> inCallbacks() {
     return along(Routes.inCallbacks(graph), wait -> true);
@@ -51,7 +72,7 @@ public final class Blocking {
 
   private List<Search.Hit<Wait>> along(Routes routes, Predicate<Wait> kind) {
     List<Search.Hit<Wait>> hits = new ArrayList<>();
-    searches(kind).forEach(search -> hits.addAll(search.fromOwnCode(routes)));
+    searches(kind, site -> true).forEach(search -> hits.addAll(search.fromOwnCode(routes)));
     Set<String> requested = new HashSet<>();
     hits.stream()
         .filter(hit -> hit.what().effect() == Effect.BLOCKS)
@@ -63,7 +84,7 @@ public final class Blocking {
 
   public List<PooledWork> onPools() {
     Map<Frame, Search.Hit<Wait>> summaries = new HashMap<>();
-    searches(wait -> true)
+    searches(wait -> true, site -> true)
         .forEach(search -> search.summaries(frame -> true).forEach(summaries::putIfAbsent));
     if (summaries.isEmpty()) {
       return List.of();
@@ -109,7 +130,7 @@ public final class Blocking {
    * In a third party's jar, a wait behind a condition is usually start-up, shutdown or back-off,
    * and is ignored. Remote I/O there is still reported, as likely.
    */
-  private List<Search<Wait>> searches(Predicate<Wait> kind) {
+  private List<Search<Wait>> searches(Predicate<Wait> kind, Predicate<Site> where) {
     Search.Reach remote =
         new Search.Reach() {
           @Override
@@ -124,8 +145,14 @@ public final class Blocking {
         };
     Search.Reach local = edge -> remote.follows(edge) && !isStrangersChoice(edge.site());
     return List.of(
-        new Search<>(graph, remote, site -> match(site, kind.and(Blocking::isRequest))),
-        new Search<>(graph, local, site -> match(site, kind.and(wait -> !isRequest(wait)))));
+        new Search<>(
+            graph,
+            remote,
+            site -> where.test(site) ? match(site, kind.and(Blocking::isRequest)) : null),
+        new Search<>(
+            graph,
+            local,
+            site -> where.test(site) ? match(site, kind.and(wait -> !isRequest(wait))) : null));
   }
 
   private static boolean isRequest(Wait wait) {

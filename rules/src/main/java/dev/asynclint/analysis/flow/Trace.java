@@ -19,8 +19,15 @@ public final class Trace {
    * @param action what the code does there, such as "calls PriceDao.find"
    */
   public record Step(Code code, Span span, String action) {
+    private static final String CALLS = "calls ";
+
     public static Step calling(Call call, Frame frame) {
-      return new Step(frame.code(), call.span(), "calls " + call);
+      return new Step(frame.code(), call.span(), CALLS + call);
+    }
+
+    /** Null for a step that is no call. */
+    public @Nullable String callee() {
+      return action.startsWith(CALLS) ? action.substring(CALLS.length()) : null;
     }
   }
 

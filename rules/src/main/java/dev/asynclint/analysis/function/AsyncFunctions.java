@@ -32,7 +32,7 @@ public final class AsyncFunctions {
       List.of(Names.ASYNC_FUNCTION, TABLE_FUNCTION, SCALAR_FUNCTION);
 
   /** The hooks that return the result, and the classes that declare them. */
-  private static final Map<String, String> RETURNING_HOOKS =
+  static final Map<String, String> RETURNING_HOOKS =
       new TreeMap<>(
           Map.of(
               "asyncLookup", TABLE + "AsyncLookupFunction",
@@ -43,12 +43,28 @@ public final class AsyncFunctions {
 
   /** An abstract class is included only if no source class stands in for it. */
   public static List<Type> classes(Program program) {
-    return classes(program, BASE_TYPES);
+    return standingIn(
+        Stream.concat(
+                subtypesOf(program, BASE_TYPES),
+                program.withUnknownBase(GuessedHooks.TELLING_WORDS).stream()
+                    .filter(type -> !GuessedHooks.of(type, program).isEmpty())
+                    .flatMap(
+                        type ->
+                            Stream.concat(
+                                Stream.of(type), program.subtypesOf(type.name()).stream())))
+            .distinct()
+            .toList());
   }
 
   static List<Type> classes(Program program, Collection<String> bases) {
-    List<Type> all =
-        bases.stream().flatMap(base -> program.subtypesOf(base).stream()).distinct().toList();
+    return standingIn(subtypesOf(program, bases).distinct().toList());
+  }
+
+  private static Stream<Type> subtypesOf(Program program, Collection<String> bases) {
+    return bases.stream().flatMap(base -> program.subtypesOf(base).stream());
+  }
+
+  private static List<Type> standingIn(List<Type> all) {
     Set<Type> extended = new HashSet<>();
     all.stream()
         .filter(type -> !type.isAbstract())
@@ -81,6 +97,12 @@ public final class AsyncFunctions {
       }
     }
     entryPoints.removeIf(entry -> !scope.canSee((Method) entry.code()));
+    if (invoke == null && entryPoints.stream().allMatch(EntryPoint::isTimeout)) {
+      GuessedHooks.of(type, scope.program()).stream()
+          .filter(hook -> entryPoints.stream().noneMatch(known -> known.code() == hook.code()))
+          .toList()
+          .forEach(entryPoints::add);
+    }
     return new UserFunction(
         type, null, Objects.requireNonNull(type.span()), entryPoints, spans(type));
   }
@@ -146,7 +168,7 @@ public final class AsyncFunctions {
         && method.parameterTypes().get(0).name().equals(Names.COMPLETABLE_FUTURE);
   }
 
-  static List<Span> spans(Type type) {
+  public static List<Span> spans(Type type) {
     return type.ancestry().stream()
         .flatMap(ancestor -> Stream.ofNullable(ancestor.span()))
         .toList();

@@ -2,14 +2,26 @@ package dev.asynclint.analysis.function;
 
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Code;
+import dev.asynclint.model.Method;
 
 /**
  * A method that Flink calls on the operator thread.
  *
  * @param name the name that Flink knows it by
  * @param resultParameter the position of the result; -1 where the result is returned
+ * @param isGuessed whether it is only likely that a base class in a jar calls it so
  */
-public record EntryPoint(String name, Code code, int resultParameter) {
+public record EntryPoint(String name, Code code, int resultParameter, boolean isGuessed) {
+  public EntryPoint(String name, Code code, int resultParameter) {
+    this(name, code, resultParameter, false);
+  }
+
+  boolean takes(String resultType) {
+    return code instanceof Method method
+        && !returnsResult()
+        && method.parameterTypes().get(resultParameter).isA(resultType);
+  }
+
   public boolean isTimeout() {
     return name.equals("timeout");
   }

@@ -25,7 +25,29 @@ public record UserFunction(
     List<Span> ownCode) {
 
   public boolean isDataStream() {
-    return type.isA(Names.ASYNC_FUNCTION);
+    return type.isA(Names.ASYNC_FUNCTION)
+        || (isGuessed()
+            && entryPoints.stream().anyMatch(entry -> entry.takes(Names.RESULT_FUTURE)));
+  }
+
+  /** Whether only its methods' parameters say that it is one, since its base is out of sight. */
+  public boolean isGuessed() {
+    return entryPoints.stream().anyMatch(EntryPoint::isGuessed);
+  }
+
+  /**
+   * Whether a finding with these steps would stand in a base class, were that not a class file, and
+   * was accepted there.
+   */
+  public boolean wasAcceptedInABase(String rule, List<Trace.Step> steps) {
+    for (int i = steps.size() - 1; i >= 0 && !owns(steps.get(i).span()); i--) {
+      Trace.Step step = steps.get(i);
+      String owner = step.code().owner().name() + "$";
+      if (type.ancestry().stream().anyMatch(base -> owner.startsWith(base.name() + "$"))) {
+        return step.span().file().accepted(rule, step.span().line());
+      }
+    }
+    return false;
   }
 
   /** Whether a job can use it as it is. */

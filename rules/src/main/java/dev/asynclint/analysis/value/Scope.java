@@ -3,6 +3,7 @@ package dev.asynclint.analysis.value;
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
+import dev.asynclint.catalogue.Library;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Method;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class Scope {
   private final Program program;
   private final Catalogue catalogue;
+  private final Function<SourceFile, Catalogue> catalogues;
   private final Set<String> organisations;
   private final Map<Call, Optional<Entry>> entries = new HashMap<>();
   private final Map<Type, Boolean> followed = new HashMap<>();
@@ -30,7 +33,14 @@ public final class Scope {
 
   private final Map<SourceFile, Text> texts = new HashMap<>();
 
-  public Scope(Program program, Catalogue catalogue) {
+  /**
+   * A view of the program for the functions that share a catalogue.
+   *
+   * @param catalogue that of the function under check
+   * @param catalogues that of each file, since a helper's module may describe its own clients
+   */
+  public Scope(Program program, Catalogue catalogue, Function<SourceFile, Catalogue> catalogues) {
+    this.catalogues = catalogues;
     this.program = program;
     this.catalogue = catalogue;
     this.organisations =
@@ -47,8 +57,7 @@ public final class Scope {
 
   public @Nullable Entry entry(Call call) {
     return entries
-        .computeIfAbsent(
-            call, c -> Optional.ofNullable(catalogue.lookUp(c.receiverType(), c.method())))
+        .computeIfAbsent(call, c -> Optional.ofNullable(lookUp(c, Effect.Topic.FLOW)))
         .orElse(null);
   }
 
@@ -60,7 +69,7 @@ public final class Scope {
   /** The entry by which the call makes or takes something that holds threads or connections. */
   public @Nullable Entry opening(Call call) {
     Method method = call.method();
-    Entry entry = catalogue.lookUp(call.receiverType(), method, Effect.Topic.OWNING);
+    Entry entry = lookUp(call, Effect.Topic.OWNING);
     if (entry != null || follows(method.owner())) {
       return entry;
     }
@@ -68,6 +77,15 @@ public final class Scope {
     return builds || call.dispatch() == Call.Dispatch.NEW
         ? catalogue.about(builds ? method.returnType() : method.owner(), Effect.RELEASES::equals)
         : null;
+  }
+
+  private @Nullable Entry lookUp(Call call, Effect.Topic topic) {
+    Catalogue local = catalogues.apply(call.span().file());
+    Entry declared =
+        local == catalogue ? null : local.lookUp(call.receiverType(), call.method(), topic);
+    return declared != null && declared.library().equals(Library.USERS)
+        ? declared
+        : catalogue.lookUp(call.receiverType(), call.method(), topic);
   }
 
   /** Whether calls into the type are followed: all but the JDK and catalogued libraries. */

@@ -1,9 +1,9 @@
 package dev.asynclint.cli.report;
 
-import static dev.asynclint.scanner.Json.object;
+import static dev.asynclint.Json.object;
 
+import dev.asynclint.Json;
 import dev.asynclint.scanner.Diagnostic;
-import dev.asynclint.scanner.Json;
 import dev.asynclint.scanner.Location;
 import dev.asynclint.scanner.Replacement;
 import dev.asynclint.scanner.files.JavaFile;
@@ -40,7 +40,9 @@ public final class JsonReport {
                     "functions",
                     results.functions(),
                     "inBaseline",
-                    results.accepted())));
+                    results.accepted().inBaseline(),
+                    "suppressed",
+                    results.accepted().suppressed())));
   }
 
   private static Object finding(Diagnostic diagnostic, Path base) {

@@ -1,7 +1,7 @@
 package dev.asynclint.cli.report;
 
+import dev.asynclint.baseline.Entry;
 import dev.asynclint.config.FailOn;
-import dev.asynclint.scanner.Baseline;
 import dev.asynclint.scanner.Diagnostic;
 import dev.asynclint.scanner.Fixer;
 import dev.asynclint.scanner.Scan;
@@ -13,27 +13,39 @@ import java.util.stream.Stream;
 /**
  * What a check has to report.
  *
- * @param accepted how many findings the baseline took out
  * @param stale the baseline's entries whose faults are gone
  * @param unfixed the files whose fixes were refused
  */
 public record Results(
     List<Diagnostic> diagnostics,
     List<Scan.Unchecked> unchecked,
-    int accepted,
-    List<Baseline.Entry> stale,
+    Accepted accepted,
+    List<Entry> stale,
     int files,
     int functions,
     List<Fixer.Change> changes,
     List<Scan.Unchecked> unfixed) {
+  /**
+   * How many findings are not reported.
+   *
+   * @param blindly those in the baseline whose entries hold no level and no cause
+   */
+  public record Accepted(int inBaseline, int blindly, int suppressed) {
+    Accepted plus(Accepted other) {
+      return new Accepted(
+          inBaseline + other.inBaseline, blindly + other.blindly, suppressed + other.suppressed);
+    }
+  }
+
   public static final Results NONE =
-      new Results(List.of(), List.of(), 0, List.of(), 0, 0, List.of(), List.of());
+      new Results(
+          List.of(), List.of(), new Accepted(0, 0, 0), List.of(), 0, 0, List.of(), List.of());
 
   public Results plus(Results other) {
     return new Results(
         both(diagnostics, other.diagnostics),
         both(unchecked, other.unchecked),
-        accepted + other.accepted,
+        accepted.plus(other.accepted),
         both(stale, other.stale),
         files + other.files,
         functions + other.functions,

@@ -1,12 +1,12 @@
 package dev.asynclint.cli.report;
 
-import static dev.asynclint.scanner.Json.object;
+import static dev.asynclint.Json.object;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.asynclint.Fix;
+import dev.asynclint.Json;
 import dev.asynclint.Rule;
 import dev.asynclint.scanner.Diagnostic;
-import dev.asynclint.scanner.Json;
 import dev.asynclint.scanner.Location;
 import dev.asynclint.scanner.Replacement;
 import dev.asynclint.scanner.RulePages;
@@ -172,7 +172,7 @@ public final class SarifReport {
             diagnostic.rule(),
             String.valueOf(diagnostic.location().file().getFileName()),
             diagnostic.member(),
-            diagnostic.code());
+            diagnostic.fingerprint().code());
     return UUID.nameUUIDFromBytes(identity.getBytes(UTF_8))
         + ":"
         + occurrences.merge(diagnostic.location().file() + identity, 1, Integer::sum);

@@ -62,9 +62,24 @@ public final class Summary {
                             + entry.rule()
                             + " in "
                             + entry.member()
+                            + (entry.cause() == null ? "" : ", for " + entry.cause())
                             + " ("
                             + entry.file()
                             + "); updating the baseline drops it")));
+    Results.Accepted accepted = results.accepted();
+    if (accepted.blindly() > 0) {
+      lines.add(
+          "The baseline accepts any fault at "
+              + counted(accepted.blindly(), "place")
+              + "; update it, so that it holds each level and cause.");
+    }
+    List<String> besides = new ArrayList<>();
+    if (accepted.inBaseline() > 0) {
+      besides.add(accepted.inBaseline() + " in the baseline");
+    }
+    if (accepted.suppressed() > 0) {
+      besides.add(accepted.suppressed() + " suppressed");
+    }
     List<String> counts = new ArrayList<>();
     for (Level level : Level.values()) {
       long count = results.diagnostics().stream().filter(each -> each.level() == level).count();
@@ -79,7 +94,7 @@ public final class Summary {
             + counted(results.files(), "file")
             + ": "
             + (counts.isEmpty() ? "no findings" : String.join(", ", counts))
-            + (results.accepted() > 0 ? ", besides " + results.accepted() + " in the baseline" : "")
+            + (besides.isEmpty() ? "" : ", besides " + String.join(" and ", besides))
             + (results.unchecked().isEmpty() ? "." : ". The check is incomplete."));
     return lines;
   }

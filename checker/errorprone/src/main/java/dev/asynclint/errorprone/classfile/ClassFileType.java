@@ -143,7 +143,9 @@ public final class ClassFileType extends AbstractType {
 
   SourceFile sourceFile() {
     return new CompiledFile(
-        Objects.requireNonNullElse(declarations().sourceFile, simpleName() + ".class"));
+        Objects.requireNonNullElse(declarations().sourceFile, simpleName() + ".class"),
+        packageName(),
+        classPath);
   }
 
   /** ASM checks a name or a descriptor only when it is used, so that is where damage shows. */
@@ -168,7 +170,13 @@ public final class ClassFileType extends AbstractType {
     return code.methods.get(declarations().methods.indexOf(declared));
   }
 
-  private record CompiledFile(String name) implements SourceFile {
+  private record CompiledFile(String name, String packageName, ClassPath classPath)
+      implements SourceFile {
+    @Override
+    public boolean accepted(String rule, int line) {
+      return classPath.acceptedIn(packageName, name).covers(rule, line);
+    }
+
     @Override
     public CharSequence text() {
       return "";

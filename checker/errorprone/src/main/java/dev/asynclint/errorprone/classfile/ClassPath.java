@@ -16,6 +16,9 @@ public interface ClassPath {
   /** The field that the owner declares or inherits. */
   Field field(Type owner, String name, Type type);
 
+  /** What was accepted when the source file of this name was compiled. */
+  AcceptedFindings acceptedIn(String packageName, String sourceName);
+
   default Type described(org.objectweb.asm.Type type) {
     return named(type.getClassName());
   }

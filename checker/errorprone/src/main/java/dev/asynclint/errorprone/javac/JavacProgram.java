@@ -25,6 +25,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -54,6 +55,10 @@ public final class JavacProgram implements Program {
     return units.stream()
         .sorted(Comparator.comparing(unit -> unit.getSourceFile().getName()))
         .toList();
+  }
+
+  public List<UnitFile> files() {
+    return index.files();
   }
 
   /** The tree that a span was made from, if it lies in the given file. */
@@ -106,6 +111,24 @@ public final class JavacProgram implements Program {
   @Override
   public boolean mentions(String typeName) {
     return table.named(typeName) instanceof ClassFileType;
+  }
+
+  @Override
+  public List<SourceFile> filesSuppressing(Predicate<String> name) {
+    return index.files().stream()
+        .filter(file -> file.suppresses(name))
+        .<SourceFile>map(file -> file)
+        .toList();
+  }
+
+  /** A subclass in another module may be the one that needs an abstract class's suppression. */
+  @Override
+  public boolean mayHaveUnseenHeirs(Span place) {
+    return index
+        .declarations()
+        .filter(declared -> declared.file() == place.file())
+        .map(declared -> table.of(declared.tree().sym))
+        .anyMatch(type -> type.isAbstract() && Objects.requireNonNull(type.span()).contains(place));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.asynclint.errorprone.javac;
 
 import com.google.errorprone.VisitorState;
+import com.sun.tools.javac.api.JavacTrees;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where the classes, closures and calls of the sources are, from one pass over them. */
@@ -49,6 +51,7 @@ final class SourceIndex {
   private record Use(Name method, Member caller) {}
 
   private final Types types;
+  private final List<UnitFile> files = new ArrayList<>();
   private final Name close;
   private final Map<String, Declaration> declarations = new LinkedHashMap<>();
   private final Map<Symbol, List<Member>> closures = new LinkedHashMap<>();
@@ -61,12 +64,22 @@ final class SourceIndex {
     close = state.getNames().close;
     for (JCCompilationUnit unit : units) {
       packages.add(unit.packge.getQualifiedName().toString());
-      new Indexer(new UnitFile(unit)).scan(unit.defs);
+      UnitFile file = new UnitFile(unit, JavacTrees.instance(state.context).getSourcePositions());
+      files.add(file);
+      new Indexer(file).scan(unit.defs);
     }
   }
 
   @Nullable Declaration declaration(String binaryName) {
     return declarations.get(binaryName);
+  }
+
+  List<UnitFile> files() {
+    return files;
+  }
+
+  Stream<Declaration> declarations() {
+    return declarations.values().stream();
   }
 
   Set<String> packages() {
@@ -120,6 +133,7 @@ final class SourceIndex {
       if (tree.sym == null) {
         return;
       }
+      file.readSuppressions(tree, tree.mods);
       Member host = member;
       declarations.put(tree.sym.flatName().toString(), new Declaration(tree, file, host));
       for (JCTree part : tree.defs) {
@@ -131,6 +145,18 @@ final class SourceIndex {
         scan(part);
       }
       member = host;
+    }
+
+    @Override
+    public void visitMethodDef(JCMethodDecl tree) {
+      file.readSuppressions(tree, tree.mods);
+      super.visitMethodDef(tree);
+    }
+
+    @Override
+    public void visitVarDef(JCTree.JCVariableDecl tree) {
+      file.readSuppressions(tree, tree.mods);
+      super.visitVarDef(tree);
     }
 
     @Override

@@ -1,13 +1,14 @@
 package dev.asynclint.errorprone.javac;
 
 import com.google.errorprone.VisitorState;
-import com.sun.tools.javac.api.JavacTrees;
 import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
 import com.sun.tools.javac.code.Types;
+import com.sun.tools.javac.model.JavacElements;
 import com.sun.tools.javac.tree.JCTree;
+import dev.asynclint.errorprone.classfile.AcceptedFindings;
 import dev.asynclint.errorprone.classfile.ClassFileType;
 import dev.asynclint.errorprone.classfile.ClassPath;
 import dev.asynclint.model.CannotAnalyse;
@@ -33,6 +34,7 @@ final class TypeTable implements ClassPath {
   private final VisitorState state;
   private final Types types;
   private final SourceIndex index;
+  private final Map<String, AcceptedFindings> accepted = new HashMap<>();
   private final Map<String, Type> byName = new HashMap<>();
   private final Map<Symbol, Method> methods = new HashMap<>();
   private final Map<Symbol, Variable> variables = new HashMap<>();
@@ -59,7 +61,16 @@ final class TypeTable implements ClassPath {
   }
 
   Span span(JCTree tree, UnitFile file) {
-    return file.span(tree, JavacTrees.instance(state.context).getSourcePositions());
+    return file.span(tree);
+  }
+
+  @Override
+  public AcceptedFindings acceptedIn(String packageName, String sourceName) {
+    return accepted.computeIfAbsent(
+        packageName + "/" + sourceName,
+        unused ->
+            AcceptedFindings.read(
+                packageName, sourceName, state.context.get(JavaFileManager.class)));
   }
 
   Type of(com.sun.tools.javac.code.@Nullable Type type) {
@@ -156,9 +167,12 @@ final class TypeTable implements ClassPath {
     if (file != null) {
       return new ClassFileType(name, file, this);
     }
-    return state.getSymbolFromString(name) instanceof ClassSymbol symbol
-        ? load(symbol)
-        : new NamedType(name);
+    // A class file can use a part of the JDK that no source has made javac load.
+    Symbol symbol =
+        name.startsWith("java.") || name.startsWith("javax.")
+            ? JavacElements.instance(state.context).getTypeElement(name.replace('$', '.'))
+            : state.getSymbolFromString(name);
+    return symbol instanceof ClassSymbol found ? load(found) : new NamedType(name);
   }
 
   private @Nullable JavaFileObject onClassPath(String name) {

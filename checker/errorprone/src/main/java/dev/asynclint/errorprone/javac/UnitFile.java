@@ -1,34 +1,102 @@
 package dev.asynclint.errorprone.javac;
 
+import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.LineMap;
 import com.sun.source.util.SourcePositions;
 import com.sun.tools.javac.tree.JCTree;
+import com.sun.tools.javac.tree.JCTree.JCAnnotation;
+import com.sun.tools.javac.tree.JCTree.JCAssign;
 import com.sun.tools.javac.tree.JCTree.JCClassDecl;
 import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
+import com.sun.tools.javac.tree.JCTree.JCModifiers;
+import com.sun.tools.javac.tree.JCTree.JCNewArray;
 import com.sun.tools.javac.util.Position;
 import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.SourceFile;
 import dev.asynclint.model.Span;
+import dev.asynclint.model.Suppression;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A compilation unit as a source file, which makes the spans in it. */
-final class UnitFile implements SourceFile {
+public final class UnitFile implements SourceFile {
+  /** A name in a suppression. Most are for other tools, and never need a span. */
+  private record Named(String name, JCTree tree, JCTree declaration) {}
+
   private final JCCompilationUnit unit;
   private final Map<List<Integer>, JCTree> trees = new HashMap<>();
   private @Nullable String text;
+  private final @Nullable Path path;
+  private final SourcePositions positions;
+  private final List<Named> named = new ArrayList<>();
+  private @Nullable List<Suppression> suppressions;
   private @Nullable LineMap lines;
 
-  UnitFile(JCCompilationUnit unit) {
+  UnitFile(JCCompilationUnit unit, SourcePositions positions) {
     this.unit = unit;
+    this.positions = positions;
+    this.path = pathOf(unit);
   }
 
-  JCCompilationUnit unit() {
+  /** Null for a source that is no file. */
+  public static @Nullable Path pathOf(CompilationUnitTree unit) {
+    URI file = unit.getSourceFile().toUri();
+    return "file".equals(file.getScheme()) ? Path.of(file) : null;
+  }
+
+  public @Nullable Path path() {
+    return path;
+  }
+
+  public JCCompilationUnit unit() {
     return unit;
+  }
+
+  @Override
+  public List<Suppression> suppressions() {
+    if (suppressions == null) {
+      suppressions = new ArrayList<>();
+      for (Named each : named) {
+        if (span(each.tree()).isWritten()) {
+          suppressions.add(
+              new Suppression(each.name(), span(each.tree()), span(each.declaration())));
+        }
+      }
+    }
+    return suppressions;
+  }
+
+  public boolean suppresses(Predicate<String> name) {
+    return named.stream().map(Named::name).anyMatch(name);
+  }
+
+  /** Takes note of the declaration's {@code @SuppressWarnings}. */
+  void readSuppressions(JCTree declaration, JCModifiers modifiers) {
+    for (JCAnnotation annotation : modifiers.annotations) {
+      if (annotation.type != null
+          && annotation.type.tsym.flatName().contentEquals("java.lang.SuppressWarnings")) {
+        annotation.args.stream()
+            .map(argument -> argument instanceof JCAssign pair ? pair.rhs : argument)
+            .flatMap(
+                value -> value instanceof JCNewArray all ? all.elems.stream() : Stream.of(value))
+            .forEach(name -> addSuppression(name, declaration));
+      }
+    }
+  }
+
+  private void addSuppression(JCTree name, JCTree declaration) {
+    if (name.type != null && name.type.constValue() instanceof String value) {
+      named.add(new Named(value, name, declaration));
+    }
   }
 
   @Override
@@ -50,12 +118,12 @@ final class UnitFile implements SourceFile {
     return text;
   }
 
-  @Nullable JCTree treeAt(Span span) {
+  public @Nullable JCTree treeAt(Span span) {
     return trees.get(List.of(span.start(), span.end(), span.focus()));
   }
 
   /** Trees that javac adds have no end; those that Lombok adds stand at its annotation. */
-  Span span(JCTree tree, SourcePositions positions) {
+  public Span span(JCTree tree) {
     int start = (int) positions.getStartPosition(unit, tree);
     int end = (int) positions.getEndPosition(unit, tree);
     int focus = tree.pos;

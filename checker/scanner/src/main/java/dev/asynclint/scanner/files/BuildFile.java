@@ -24,8 +24,10 @@ import org.xml.sax.helpers.DefaultHandler;
  * What one build file says.
  *
  * @param flinkVersions those of its dependencies on Flink, as written
+ * @param encodings those that it gives the compiler, as written
  */
-record BuildFile(List<String> flinkVersions, Map<String, List<String>> variables) {
+record BuildFile(
+    List<String> flinkVersions, List<String> encodings, Map<String, List<String>> variables) {
   /** The artifacts that are released with Flink itself; connectors have versions of their own. */
   private static final String CORE =
       "flink-(?:streaming-(?:java|scala)|clients|core|java|runtime|table-(?:api|common|runtime|planner))[^:'\"\\s]*";
@@ -39,6 +41,8 @@ record BuildFile(List<String> flinkVersions, Map<String, List<String>> variables
               + "['\"]\\s*,\\s*version\\s*[:=]\\s*['\"])([^'\":]+)");
   private static final Pattern GRADLE_VARIABLE =
       Pattern.compile("\\b(\\w++)\\s*=\\s*['\"]?([^'\"\\s]+)");
+  private static final Pattern GRADLE_ENCODING =
+      Pattern.compile("\\boptions\\*?\\.encoding\\s*=\\s*['\"]([^'\"]+)");
   private static final long MAX_BYTES = 1 << 20;
 
   /** One that cannot be read is taken to name a version that is not known. */
@@ -52,10 +56,32 @@ record BuildFile(List<String> flinkVersions, Map<String, List<String>> variables
           builds.add(name.equals("pom.xml") ? maven(file) : gradle(file));
         }
       } catch (IOException | SAXException | ParserConfigurationException e) {
-        builds.add(new BuildFile(List.of("unreadable"), Map.of()));
+        builds.add(new BuildFile(List.of("unreadable"), List.of(), Map.of()));
       }
     }
     return builds;
+  }
+
+  /** Whether a build file beside the folder says that modules or sources lie in it. */
+  static boolean namesSourcesIn(Path folder) {
+    String name = Pattern.quote(String.valueOf(folder.getFileName()));
+    Pattern naming =
+        Pattern.compile(
+            "<(?:module|sourceDirectory)>\\s*(?:\\./|\\$\\{(?:project\\.)?basedir}/)?%1$s[/<](?!generated)|\\binclude\\b[^=]*?['\"]:?%1$s[:'\"]"
+                .formatted(name));
+    return Stream.of("pom.xml", "settings.gradle", "settings.gradle.kts")
+        .map(folder::resolveSibling)
+        .anyMatch(file -> naming.matcher(textOf(file)).find());
+  }
+
+  private static String textOf(Path file) {
+    try {
+      return Files.isRegularFile(file) && Files.size(file) <= MAX_BYTES
+          ? Files.readString(file, StandardCharsets.ISO_8859_1)
+          : "";
+    } catch (IOException e) {
+      return "";
+    }
   }
 
   private static BuildFile maven(Path file)
@@ -72,8 +98,16 @@ record BuildFile(List<String> flinkVersions, Map<String, List<String>> variables
                     children(dependency, "artifactId").anyMatch(name -> name.matches(CORE)))
             .flatMap(dependency -> children(dependency, "version"))
             .toList();
+    List<String> encodings =
+        elements(pom.getElementsByTagName("plugin"))
+            .filter(
+                plugin -> children(plugin, "artifactId").anyMatch("maven-compiler-plugin"::equals))
+            .flatMap(plugin -> elements(plugin.getElementsByTagName("encoding")))
+            .map(encoding -> encoding.getTextContent().strip())
+            .toList();
     return new BuildFile(
         versions,
+        encodings,
         elements(pom.getElementsByTagName("properties"))
             .flatMap(all -> elements(all.getChildNodes()))
             .collect(
@@ -88,6 +122,7 @@ record BuildFile(List<String> flinkVersions, Map<String, List<String>> variables
         Files.readString(file, StandardCharsets.ISO_8859_1).replaceAll("(?m)^\\h*(//|#).*", "");
     return new BuildFile(
         GRADLE_DEPENDENCY.matcher(text).results().map(match -> match.group(1)).toList(),
+        GRADLE_ENCODING.matcher(text).results().map(match -> match.group(1)).toList(),
         GRADLE_VARIABLE
             .matcher(text)
             .results()

@@ -1,9 +1,11 @@
 package dev.asynclint.scanner.files;
 
+import dev.asynclint.config.Projects;
 import dev.asynclint.model.FlinkVersion;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -12,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads Flink's version from the Maven or Gradle build around a file, without running either. */
+/** Reads settings from the Maven or Gradle build around a file, without running either. */
 public final class Builds {
   private static final Pattern VARIABLE =
       Pattern.compile("\\$\\{?(?:(?:rootProject\\.|project\\.)?ext\\.)?([\\w.-]+)}?");
@@ -22,13 +24,8 @@ public final class Builds {
 
   /** Null unless the nearest build file that names a version names exactly one. */
   public static @Nullable FlinkVersion flinkVersion(Path source) {
-    List<BuildFile> builds = new ArrayList<>();
-    Path root = Projects.rootOf(source);
-    for (Path folder = source.getParent();
-        folder != null && folder.startsWith(root);
-        folder = folder.getParent()) {
-      builds.addAll(BuildFile.in(folder));
-    }
+    List<BuildFile> builds =
+        around(Objects.requireNonNull(source.getParent()), Listing.rootOf(source));
     for (BuildFile build : builds) {
       Set<Optional<FlinkVersion>> versions =
           build.flinkVersions().stream()
@@ -40,6 +37,23 @@ public final class Builds {
       }
     }
     return null;
+  }
+
+  /** The encoding that the nearest build file gives the compiler; null if none names one. */
+  static @Nullable Charset encoding(Path folder, Path root) {
+    List<BuildFile> builds = around(folder, root);
+    return Stream.concat(
+            builds.stream().flatMap(build -> build.encodings().stream()),
+            Stream.of("${project.build.sourceEncoding}"))
+        .flatMap(name -> resolved(name, builds, 0))
+        .filter(name -> name.matches("\\p{Alnum}[\\w.:+-]*") && Charset.isSupported(name))
+        .findFirst()
+        .map(Charset::forName)
+        .orElse(null);
+  }
+
+  private static List<BuildFile> around(Path folder, Path root) {
+    return Projects.upwards(folder, root).flatMap(each -> BuildFile.in(each).stream()).toList();
   }
 
   /** A variable has several values where profiles set it. */

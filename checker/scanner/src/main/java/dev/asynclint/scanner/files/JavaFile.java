@@ -9,7 +9,10 @@ import com.github.javaparser.ast.nodeTypes.NodeWithAnnotations;
 import dev.asynclint.DeepStack;
 import dev.asynclint.model.SourceFile;
 import dev.asynclint.model.Span;
+import dev.asynclint.model.Suppression;
+import dev.asynclint.model.Text;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -42,14 +45,18 @@ public final class JavaFile implements SourceFile {
 
   private final Path path;
   private final boolean isTest;
+  private final Encodings encodings;
+  private @Nullable List<Suppression> suppressions;
   private @Nullable String text;
+  private boolean isMarkedUtf8;
   private int @Nullable [] lineStarts;
   private @Nullable CompilationUnit unit;
   private @Nullable Unreadable unreadable;
   private volatile @Nullable Parsed parsedOnce;
 
   /** With no text, it has the one on disk. */
-  JavaFile(Path path, Path root, @Nullable String text) {
+  JavaFile(Path path, Path root, Encodings encodings, @Nullable String text) {
+    this.encodings = encodings;
     this.path = path;
     // An editor that sends the mark counts it as a column.
     this.text = text == null ? null : text.replaceFirst("^" + BYTE_ORDER_MARK, " ");
@@ -82,7 +89,7 @@ public final class JavaFile implements SourceFile {
     return text;
   }
 
-  /** The text, without keeping it. Bytes that are not UTF-8, as in a GBK comment, are replaced. */
+  /** The text, without keeping it. Bytes that are not in its encoding are replaced. */
   String read() {
     if (text != null) {
       return text;
@@ -92,16 +99,41 @@ public final class JavaFile implements SourceFile {
         unreadable = new Unreadable(0, "it is larger than " + (MAX_BYTES >> 20) + " MB");
         return "";
       }
-      String content = new String(Files.readAllBytes(path), UTF_8);
-      if (content.startsWith("\uFFFD\uFFFD") && content.indexOf('\0') >= 0) {
+      byte[] bytes = Files.readAllBytes(path);
+      String content = new String(bytes, UTF_8);
+      isMarkedUtf8 = content.startsWith(BYTE_ORDER_MARK);
+      // Most files are ASCII, and the build files need not be read for those.
+      if (content.length() != bytes.length || content.indexOf('\uFFFD') >= 0) {
+        content = new String(bytes, encoding());
+      }
+      if (content.indexOf('\0') >= 0 && content.chars().limit(8).anyMatch(c -> c == 0)) {
         unreadable = new Unreadable(1, "it is UTF-16; save it as UTF-8");
         return "";
+      }
+      int damage = content.indexOf('\uFFFD') < 0 ? -1 : new Text(content).code().indexOf('\uFFFD');
+      if (damage >= 0) {
+        unreadable =
+            new Unreadable(
+                (int) content.substring(0, damage + 1).lines().count(),
+                "its code is not " + encoding() + "; set `encoding` in asynclint.toml");
       }
       return content.startsWith(BYTE_ORDER_MARK) ? content.substring(1) : content;
     } catch (IOException e) {
       unreadable = new Unreadable(0, "it cannot be read (" + e.getClass().getSimpleName() + ")");
       return "";
     }
+  }
+
+  public Charset encoding() {
+    return isMarkedUtf8 ? UTF_8 : encodings.of(path);
+  }
+
+  @Override
+  public List<Suppression> suppressions() {
+    if (suppressions == null) {
+      suppressions = SuppressionReader.in(this);
+    }
+    return suppressions;
   }
 
   public @Nullable Unreadable unreadable() {

@@ -1,135 +1,190 @@
 package dev.asynclint.scanner.files;
 
+import dev.asynclint.config.Configuration;
+import dev.asynclint.config.Projects;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 
-/** The Java files under some folders, apart from build output, resources and hidden folders. */
+/** The source files under some folders, apart from those in {@link SkippedFolders}. */
 public final class Listing {
-  private static final Set<String> OUTPUT_FOLDERS =
-      Set.of(
-          "target",
-          "build",
-          "out",
-          "bin",
-          "node_modules",
-          "generated",
-          "generated-sources",
-          "generated-src",
-          "gen");
-
   private final Map<Path, String> stamps = new TreeMap<>();
+  private final Map<Path, String> settingsStamps = new TreeMap<>();
+  private final Set<Path> foreign = new TreeSet<>();
   private final List<Path> unlistable = new ArrayList<>();
-  private final Set<Path> listed = new HashSet<>();
 
-  /** A start is listed even if it is such a folder, or lies in one. */
+  /** By its real path, the path under which each folder was listed. */
+  private final Map<Path, Path> listed = new HashMap<>();
+
+  /** The links to folders that are listed under another path. */
+  private final Map<Path, Path> aliases = new TreeMap<>();
+
+  private final Deque<Path> links = new ArrayDeque<>();
+
+  /** A start is listed even if it is a skipped folder, or lies in one. */
   Listing(List<Path> starts) throws IOException {
     for (Path start : starts) {
-      list(start);
+      list(start, start.toRealPath());
+    }
+    // Links come last, so that a file that is also there itself keeps its own path.
+    while (!links.isEmpty()) {
+      Path link = links.remove();
+      Path target = link.toRealPath();
+      if (listed.containsKey(target)) {
+        aliases.put(link, listed.get(target));
+      } else if (starts.stream().noneMatch(start -> start.startsWith(target))) {
+        list(link, target);
+      }
     }
   }
 
-  /** Whether there is anything to check under the path, or to name as unreadable. */
-  public static boolean holdsJava(Path path) throws IOException {
+  /** Whether there is anything to check under the path, or to name as not checked. */
+  public static boolean holdsSources(Path path) throws IOException {
     Listing listing = new Listing(Files.exists(path) ? List.of(path) : List.of());
-    return !listing.stamps.isEmpty() || !listing.unlistable.isEmpty();
+    return !listing.stamps.isEmpty() || !listing.foreign.isEmpty() || !listing.unlistable.isEmpty();
   }
 
-  /** Whether a listing of the root would have the file. */
+  /** Whether a listing of the root would have the Java file. */
   public static boolean covers(Path root, Path file) {
-    return isSource(file)
-        && Stream.iterate(
-                file.getParent(), folder -> folder != null && !folder.equals(root), Path::getParent)
-            .noneMatch(Listing::isOutput);
+    return isJava(file)
+        && !SkippedFolders.isAmongResources(root.relativize(file))
+        && Projects.upwards(Objects.requireNonNull(file.getParent()), root)
+            .noneMatch(folder -> !folder.equals(root) && SkippedFolders.include(folder));
   }
 
-  /** Each file, with a text that changes when the file does. */
+  /** The root of the project that a file or a folder belongs to. */
+  public static Path rootOf(Path path) {
+    Path folder = folderOf(path);
+    return Projects.rootOf(folder, () -> sourceRootOf(path, folder));
+  }
+
+  public static Path folderOf(Path path) {
+    return Files.isDirectory(path) ? path : Objects.requireNonNull(path.getParent());
+  }
+
+  /** Each Java file, with a text that changes when the file does. */
   Map<Path, String> stamps() {
     return stamps;
+  }
+
+  /** The same for each configuration. */
+  Map<Path, String> settingsStamps() {
+    return settingsStamps;
+  }
+
+  /** The files in other languages. */
+  Set<Path> foreign() {
+    return foreign;
   }
 
   List<Path> unlistable() {
     return unlistable;
   }
 
-  private static boolean isSource(Path file) {
+  /** The paths, and the folders to which links under them lead. */
+  List<Path> withLinked(List<Path> paths) {
+    List<Path> all = new ArrayList<>(paths);
+    for (int i = 0; i < all.size(); i++) {
+      Path path = all.get(i);
+      aliases.forEach(
+          (link, folder) -> {
+            if (link.startsWith(path) && !link.startsWith(folder) && !all.contains(folder)) {
+              all.add(folder);
+            }
+          });
+    }
+    return all;
+  }
+
+  private static Path sourceRootOf(Path path, Path folder) {
+    try {
+      return new Listing(List.of(path))
+          .stamps.keySet().stream()
+              .map(
+                  file ->
+                      Projects.sourceRoot(
+                          Objects.requireNonNull(file.getParent()), Words.packageOf(file)))
+              .filter(folder::startsWith)
+              .min(Comparator.comparing(Path::getNameCount))
+              .orElse(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static boolean isJava(Path file) {
     String name = String.valueOf(file.getFileName());
     return name.endsWith(".java") && !name.startsWith(".");
   }
 
-  /** Of links to folders, only those that bring sources from outside are followed, each once. */
-  private void list(Path start) throws IOException {
-    listed.add(start.toRealPath());
+  private void list(Path start, Path real) throws IOException {
     Files.walkFileTree(
-        start,
+        real,
         new SimpleFileVisitor<>() {
           @Override
           public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
-            return !folder.equals(start) && isOutput(folder)
-                ? FileVisitResult.SKIP_SUBTREE
-                : FileVisitResult.CONTINUE;
+            if (!folder.equals(real) && SkippedFolders.include(folder)) {
+              return FileVisitResult.SKIP_SUBTREE;
+            }
+            Path known = listed.putIfAbsent(folder, named(folder));
+            if (known != null && !known.equals(named(folder))) {
+              aliases.put(named(folder), known);
+            }
+            // The listing of the root has passed over the Java files among resources.
+            return known == null || SkippedFolders.isAmongResources(start)
+                ? FileVisitResult.CONTINUE
+                : FileVisitResult.SKIP_SUBTREE;
           }
 
           @Override
-          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes)
-              throws IOException {
-            // A link that leads nowhere is listed, to be named as unreadable.
-            if (isSource(file) && (Files.isRegularFile(file) || !Files.exists(file))) {
-              stamps.put(
-                  file.normalize(),
-                  attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS) + " " + attributes.size());
-            } else if (Files.isDirectory(file)
-                && !isOutput(file)
-                && isAmongSources(start.relativize(file))
-                && listed.stream().noneMatch(file.toRealPath()::startsWith)) {
-              list(file.resolve("."));
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (!attributes.isSymbolicLink() || !Files.isDirectory(file)) {
+              add(named(file), SkippedFolders.isAmongResources(start), attributes);
+            } else if (!SkippedFolders.include(file)) {
+              links.add(named(file));
             }
             return FileVisitResult.CONTINUE;
           }
 
           @Override
           public FileVisitResult visitFileFailed(Path path, IOException cause) {
-            unlistable.add(path);
+            unlistable.add(named(path));
             return FileVisitResult.CONTINUE;
+          }
+
+          private Path named(Path path) {
+            return start.resolve(real.relativize(path));
           }
         });
   }
 
-  private static boolean isAmongSources(Path relative) {
-    return ("/" + relative + "/").replace('\\', '/').contains("/src/");
-  }
-
-  /** A package may be called "build" too, so the name counts only beside a build file or "src". */
-  private static boolean isOutput(Path folder) {
-    String name = String.valueOf(folder.getFileName());
-    Path parent = Objects.requireNonNull(folder.getParent());
-    boolean atTheTop =
-        OUTPUT_FOLDERS.contains(name)
-            && (Projects.hasBuildFile(parent)
-                || Files.isDirectory(parent.resolve("src"))
-                || parent.endsWith("src")
-                || parent.endsWith("src/main"));
-    // Java files among resources are templates or test data, and are not compiled.
-    boolean resources =
-        folder.endsWith("src/main/resources") || folder.endsWith("src/test/resources");
-    return resources
-        || name.startsWith(".")
-        || (name.startsWith("generated-") && !Projects.hasBuildFile(folder))
-        || name.equals("node_modules")
-        || (atTheTop
-            && !Projects.hasBuildFile(folder)
-            && !(parent.endsWith("src") && !name.startsWith("gen")));
+  private void add(Path file, boolean evenAmongResources, BasicFileAttributes attributes) {
+    String stamp = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS) + " " + attributes.size();
+    // A link that leads nowhere is listed, to be named as unreadable.
+    if (isJava(file) && (Files.isRegularFile(file) || !Files.exists(file))) {
+      if (evenAmongResources || !SkippedFolders.isAmongResources(file)) {
+        stamps.put(file, stamp);
+      }
+    } else if (file.endsWith(Configuration.FILE_NAME)) {
+      settingsStamps.put(file, stamp);
+    } else if (ForeignFile.languageOf(file) != null && Files.isRegularFile(file)) {
+      foreign.add(file);
+    }
   }
 }

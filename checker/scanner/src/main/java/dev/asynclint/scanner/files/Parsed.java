@@ -25,6 +25,10 @@ import org.jspecify.annotations.Nullable;
 record Parsed(@Nullable CompilationUnit unit, @Nullable Unreadable problem) {
   private static final Pattern ESCAPE = Pattern.compile("\\\\u+(\\p{XDigit}{4})");
 
+  private static final Pattern ENUM_HEAD =
+      Pattern.compile(
+          "(?:@[\\w.]++(?:\\([^()]*+\\))?\\s*+|\\bstrictfp\\s++)*+\\benum\\s++\\p{javaJavaIdentifierPart}++[^{};=]*+\\{");
+
   static Parsed from(String text) {
     Stripped stripped = new Stripped(text);
     if (stripped.problem() != null) {
@@ -42,8 +46,8 @@ record Parsed(@Nullable CompilationUnit unit, @Nullable Unreadable problem) {
         return new Parsed(placed(result.getResult().orElseThrow(), stripped), null);
       }
       Unreadable why = describe(result.getProblem(0));
-      String plainer = withoutEnumAt(why.line(), text);
-      return plainer.equals(text) ? new Parsed(null, why) : from(plainer);
+      MatchResult local = enumAt(why.line(), text);
+      return local == null ? new Parsed(null, why) : withLocalEnum(local, text);
     } catch (StackOverflowError e) {
       return new Parsed(null, new Unreadable(0, "its code is nested too deeply"));
     } catch (OutOfMemoryError e) {
@@ -52,28 +56,57 @@ record Parsed(@Nullable CompilationUnit unit, @Nullable Unreadable problem) {
     }
   }
 
-  /**
-   * JavaParser cannot read an enum within a method. Blanked, it is one more type with no source.
-   */
-  private static String withoutEnumAt(int line, String text) {
-    Text code = new Text(text);
-    MatchResult head =
-        Pattern.compile("\\benum\\s+\\w+[^{};=]*\\{")
-            .matcher(code.code())
+  /** The head of an enum on the line, with its annotations and modifiers. */
+  private static @Nullable MatchResult enumAt(int line, String text) {
+    String code = new Text(text).code();
+    return Words.of(text).balanced()
+        ? ENUM_HEAD
+            .matcher(code)
             .results()
-            .filter(found -> text.substring(0, found.end()).lines().count() == line)
+            .filter(found -> !code.substring(0, found.start()).isBlank())
+            .filter(
+                found ->
+                    lineAt(found.start(), code) <= line && line <= lineAt(found.end() - 1, code))
             .findFirst()
-            .orElse(null);
-    if (head == null || !Words.of(text).balanced()) {
-      return text;
+            .orElse(null)
+        : null;
+  }
+
+  /**
+   * JavaParser cannot read an enum within a method. It is parsed alone, at its own position, and
+   * then hung in its block.
+   */
+  private static Parsed withLocalEnum(MatchResult head, String text) {
+    int end = new Text(text).partner(head.end() - 1) + 1;
+    String declaration = text.substring(head.start(), end);
+    Parsed alone = from(blank(text.substring(0, head.start())) + declaration);
+    Parsed around =
+        from(text.substring(0, head.start()) + blank(declaration) + text.substring(end));
+    if (alone.unit() == null || around.unit() == null) {
+      return alone.unit() == null ? alone : around;
     }
-    int end = code.partner(head.end() - 1) + 1;
-    return text.substring(0, head.start())
-        + text.substring(head.start(), end)
-            .chars()
-            .mapToObj(c -> c == '\n' || c == '\r' ? Character.toString(c) : " ")
-            .collect(Collectors.joining())
-        + text.substring(end);
+    Node local = alone.unit().getType(0);
+    Node parent = around.unit();
+    for (Node inner = parent; inner != null; ) {
+      parent = inner;
+      inner =
+          parent.getChildNodes().stream()
+              .filter(child -> child.containsWithinRange(local))
+              .findFirst()
+              .orElse(null);
+    }
+    local.setParentNode(parent);
+    return around;
+  }
+
+  private static long lineAt(int position, String text) {
+    return text.substring(0, position + 1).lines().count();
+  }
+
+  private static String blank(String text) {
+    return text.chars()
+        .mapToObj(c -> c == '\n' || c == '\r' ? Character.toString(c) : " ")
+        .collect(Collectors.joining());
   }
 
   private static Unreadable describe(Problem problem) {

@@ -2,44 +2,29 @@ package dev.asynclint.scanner.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.asynclint.AtomicFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces a file's content in one step, so that a crash cannot leave half of it. */
+/** Writes fixed sources back, in their own encoding. */
 public final class Rewrites {
   private Rewrites() {}
 
-  /** Keeps the permissions, and a link to the file. */
-  public static void write(Path file, String content) throws IOException {
-    Path target = Files.exists(file) ? file.toRealPath() : file;
-    Path draft =
-        target.resolveSibling("." + target.getFileName() + "." + ProcessHandle.current().pid());
-    try {
-      if (Files.exists(target)) {
-        Files.copy(
-            target, draft, StandardCopyOption.COPY_ATTRIBUTES, StandardCopyOption.REPLACE_EXISTING);
-      }
-      Files.writeString(draft, content);
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
-      Files.deleteIfExists(draft);
-    }
-  }
-
   /** Why a source that was read as this text cannot be rewritten; null if it can. */
-  public static @Nullable String obstacle(Path source, String text) {
+  public static @Nullable String obstacle(JavaFile source, String text) {
     try {
-      byte[] bytes = Files.readAllBytes(source);
-      if (Arrays.equals(bytes, (markOf(source) + text).getBytes(UTF_8))) {
-        return Files.isWritable(source) ? null : "it is read-only";
+      byte[] bytes = Files.readAllBytes(source.path());
+      String expected = markOf(source.path()) + text;
+      if (Arrays.equals(bytes, expected.getBytes(source.encoding()))) {
+        return Files.isWritable(source.path()) ? null : "it is read-only";
       }
-      return new String(bytes, UTF_8).equals(markOf(source) + text)
-          ? "it is not valid UTF-8, so it cannot be written back faithfully"
+      return new String(bytes, source.encoding()).equals(expected)
+          ? "it is not valid " + source.encoding() + ", so it cannot be written back faithfully"
           : "it changed while it was being checked";
     } catch (IOException e) {
       return "it cannot be read (" + e.getClass().getSimpleName() + ")";
@@ -47,13 +32,18 @@ public final class Rewrites {
   }
 
   /** Null once the source has the new text; else the reason why it has not. */
-  public static @Nullable String replace(Path source, String before, String after) {
-    String obstacle = obstacle(source, before);
+  public static @Nullable String replace(JavaFile source, String before, String after) {
+    AtomicReference<@Nullable String> obstacle = new AtomicReference<>();
     try {
-      if (obstacle == null) {
-        write(source, markOf(source) + after);
-      }
-      return obstacle;
+      AtomicFile.change(
+          source.path(),
+          () -> {
+            obstacle.set(obstacle(source, before));
+            return obstacle.get() != null
+                ? null
+                : (markOf(source.path()) + after).getBytes(source.encoding());
+          });
+      return obstacle.get();
     } catch (IOException e) {
       return "it cannot be written (" + e.getClass().getSimpleName() + ")";
     }

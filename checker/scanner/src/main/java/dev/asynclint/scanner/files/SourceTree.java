@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,8 @@ public final class SourceTree {
   private final Map<String, List<JavaFile>> declaring = new HashMap<>();
   private final Map<String, List<JavaFile>> mentioning = new HashMap<>();
   private final Map<String, List<JavaFile>> inheriting = new HashMap<>();
+  private final Map<String, List<JavaFile>> suppressing = new HashMap<>();
+  private final Encodings encodings;
   private Listing listing;
 
   /**
@@ -40,15 +43,17 @@ public final class SourceTree {
    * @param asked paths that are read even if they lie in a folder that it skips
    * @param progress told how many files have been read, and of how many
    */
-  public SourceTree(Path root, List<Path> asked, BiConsumer<Integer, Integer> progress)
+  public SourceTree(
+      Path root, List<Path> asked, Encodings encodings, BiConsumer<Integer, Integer> progress)
       throws IOException {
+    this.encodings = encodings;
     this.root = root;
     this.starts = Stream.concat(Stream.of(root), asked.stream()).distinct().toList();
     this.listing = new Listing(starts);
     List<Path> paths = List.copyOf(listing.stamps().keySet());
     for (int from = 0; from < paths.size(); from += BATCH) {
       paths.subList(from, Math.min(paths.size(), from + BATCH)).parallelStream()
-          .map(path -> new JavaFile(path, root, null))
+          .map(path -> new JavaFile(path, root, encodings, null))
           .map(file -> Map.entry(file, Words.of(file.read())))
           .forEachOrdered(read -> index(read.getKey(), read.getValue()));
       progress.accept(files.size(), paths.size());
@@ -66,7 +71,7 @@ public final class SourceTree {
 
   /** A file with another text than it has on disk, which {@link #put} takes. */
   public JavaFile draft(Path path, String text) {
-    return new JavaFile(path, root, text);
+    return new JavaFile(path, root, encodings, text);
   }
 
   /** Adds the file, in the place of any other with its path. */
@@ -80,12 +85,13 @@ public final class SourceTree {
     words.declared().forEach(name -> add(declaring, words.packageName() + ":" + name, file));
     words.mentioned().forEach(name -> add(mentioning, name, file));
     words.inherited().forEach(name -> add(inheriting, name, file));
+    words.suppressed().forEach(name -> add(suppressing, name, file));
   }
 
   /** Takes the file as it is on disk, if it is there. */
   public void reload(Path path) {
     if (Files.isRegularFile(path)) {
-      put(new JavaFile(path, root, null));
+      put(new JavaFile(path, root, encodings, null));
     } else {
       remove(path);
     }
@@ -105,6 +111,33 @@ public final class SourceTree {
             .toList();
     changed.forEach(this::reload);
     return !changed.isEmpty();
+  }
+
+  public Path root() {
+    return root;
+  }
+
+  /** A text that changes when a configuration does, as of the last listing. */
+  public String settingsStamp() {
+    return listing.settingsStamps().toString();
+  }
+
+  /** The source files in other languages. */
+  public Set<Path> foreign() {
+    return listing.foreign();
+  }
+
+  /** The paths, and the folders of the tree to which links under them lead. */
+  public List<Path> withLinked(List<Path> paths) {
+    return listing.withLinked(paths);
+  }
+
+  public Stream<JavaFile> suppressing(Predicate<String> name) {
+    return suppressing.entrySet().stream()
+        .filter(each -> name.test(each.getKey()))
+        .flatMap(each -> each.getValue().stream())
+        .distinct()
+        .sorted(BY_PATH);
   }
 
   /** The folders that could not be listed. */
@@ -149,7 +182,7 @@ public final class SourceTree {
   private void remove(Path path) {
     Indexed old = files.remove(path);
     if (old != null) {
-      Stream.of(declaring, mentioning, inheriting)
+      Stream.of(declaring, mentioning, inheriting, suppressing)
           .forEach(
               index ->
                   index.values().removeIf(listed -> listed.remove(old.file()) && listed.isEmpty()));

@@ -1,6 +1,12 @@
 package dev.asynclint.scanner.files;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.asynclint.model.Text;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -10,10 +16,11 @@ import java.util.Set;
  * What one pass over a file's text shows, outside comments and literals. It is many times faster
  * than parsing, and tells which files are worth that.
  *
- * @param mentioned the capitalized words
+ * @param mentioned the capitalized words, and those that can name one of Flink's hooks
  * @param declared the names of the types that it declares
  * @param inherited the words in its extends and implements clauses, the types of its anonymous
  *     classes, and its enums, whose constants may have bodies
+ * @param suppressed the names in its suppressions
  * @param balanced whether its brackets match; if not, it cannot parse
  */
 record Words(
@@ -21,10 +28,23 @@ record Words(
     Set<String> mentioned,
     Set<String> declared,
     Set<String> inherited,
+    Set<String> suppressed,
     boolean balanced) {
   private static final Set<String> DECLARES = Set.of("class", "interface", "enum", "record");
+  private static final int HEAD_BYTES = 1 << 16;
+
+  /** Empty for a file that cannot be read. */
+  static String packageOf(Path file) {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      return of(new String(bytes.readNBytes(HEAD_BYTES), UTF_8)).packageName();
+    } catch (IOException e) {
+      return "";
+    }
+  }
 
   static Words of(String text) {
+    Set<String> suppressed = new HashSet<>();
+    boolean inSuppression = false;
     StringBuilder packageName = new StringBuilder();
     Set<String> mentioned = new HashSet<>();
     Set<String> declared = new HashSet<>();
@@ -53,7 +73,8 @@ record Words(
         } else if (inClause && typeArguments == 0) {
           inherited.add(word);
         }
-        if (Character.isUpperCase(c)) {
+        inSuppression |= word.equals(SuppressionReader.ANNOTATION);
+        if (Character.isUpperCase(c) || word.equals("eval") || word.startsWith("async")) {
           mentioned.add(word);
         }
         inPackage |= word.equals("package");
@@ -69,10 +90,16 @@ record Words(
         inClause &= c != '{' && c != ';' && typeArguments >= 0;
         typeArguments = inClause ? typeArguments : 0;
         previous = Character.isWhitespace(c) || c == '/' ? previous : "";
-        at = Text.skip(text, at);
+        inSuppression &= c != ')' && c != ';';
+        int next = Text.skip(text, at);
+        if (inSuppression && c == '"') {
+          suppressed.add(text.substring(at, next).replace("\"", ""));
+        }
+        at = next;
       }
     }
-    return new Words(packageName.toString(), mentioned, declared, inherited, depth == 0);
+    return new Words(
+        packageName.toString(), mentioned, declared, inherited, suppressed, depth == 0);
   }
 
   /** Follows the words and signs for {@code new Name(..)} with a body after it. */

@@ -12,6 +12,7 @@ import com.github.javaparser.ast.nodeTypes.NodeWithTypeParameters;
 import com.github.javaparser.ast.stmt.BlockStmt;
 import com.github.javaparser.ast.stmt.LocalClassDeclarationStmt;
 import com.github.javaparser.ast.stmt.LocalRecordDeclarationStmt;
+import com.github.javaparser.ast.stmt.SwitchEntry;
 import com.github.javaparser.ast.type.ArrayType;
 import com.github.javaparser.ast.type.ClassOrInterfaceType;
 import com.github.javaparser.ast.type.IntersectionType;
@@ -210,12 +211,13 @@ final class FileScope {
   }
 
   private @Nullable KnownType localType(String simpleName, Node block) {
-    for (Node statement : block instanceof BlockStmt ? block.getChildNodes() : List.<Node>of()) {
+    boolean hasStatements = block instanceof BlockStmt || block instanceof SwitchEntry;
+    for (Node statement : hasStatements ? block.getChildNodes() : List.<Node>of()) {
       boolean declares =
           statement instanceof LocalClassDeclarationStmt
               || statement instanceof LocalRecordDeclarationStmt;
-      if (declares
-          && statement.getChildNodes().get(0) instanceof TypeDeclaration<?> local
+      if ((declares ? statement.getChildNodes().get(0) : statement)
+              instanceof TypeDeclaration<?> local
           && local.getNameAsString().equals(simpleName)) {
         return typeOf(local);
       }
@@ -230,6 +232,7 @@ final class FileScope {
     }
     for (ImportDeclaration each : unit().getImports()) {
       if (!each.isAsterisk()
+          && !each.isModule()
           && each.getName().getIdentifier().equals(simpleName)
           && !(each.isStatic() && !NameTranslator.looksLikeAType(simpleName))) {
         return qualified(partsOf(each));
@@ -245,7 +248,13 @@ final class FileScope {
                 : program.find(each.getNameAsString(), simpleName, file);
       }
     }
-    return found != null ? found : libraries.find("java.lang." + simpleName);
+    found = found != null ? found : libraries.find("java.lang." + simpleName);
+    for (ImportDeclaration each : unit().getImports()) {
+      if (found == null && each.isModule()) {
+        found = program.findInModule(each.getNameAsString(), simpleName, file);
+      }
+    }
+    return found;
   }
 
   private KnownType qualified(List<String> parts) {

@@ -7,7 +7,6 @@ import com.github.javaparser.ast.expr.MethodCallExpr;
 import com.github.javaparser.ast.expr.MethodReferenceExpr;
 import com.github.javaparser.ast.expr.ObjectCreationExpr;
 import com.github.javaparser.ast.stmt.TryStmt;
-import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.FlinkVersion;
 import dev.asynclint.model.Method;
@@ -20,6 +19,7 @@ import dev.asynclint.scanner.files.JavaFile;
 import dev.asynclint.scanner.files.SourceTree;
 import dev.asynclint.scanner.types.KnownType;
 import dev.asynclint.scanner.types.Libraries;
+import dev.asynclint.scanner.types.Modules;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,6 +29,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -46,7 +47,7 @@ public final class SourceProgram implements Program {
           "StreamExecutionEnvironment");
 
   private final SourceTree tree;
-  private final Catalogue catalogue;
+  private final BiPredicate<JavaFile, String> isCatalogued;
   private final Predicate<JavaFile> checked;
   private final Libraries libraries = new Libraries();
   private final Map<JavaFile, FileScope> scopes = new HashMap<>();
@@ -54,9 +55,11 @@ public final class SourceProgram implements Program {
   private final Map<String, List<Closure>> closures = new HashMap<>();
   private final Set<JavaFile> needed = new HashSet<>();
 
-  public SourceProgram(SourceTree tree, Catalogue catalogue, Predicate<JavaFile> checked) {
+  /** A type that is catalogued for a file is taken to exist, though nothing declares it. */
+  public SourceProgram(
+      SourceTree tree, BiPredicate<JavaFile, String> isCatalogued, Predicate<JavaFile> checked) {
     this.tree = tree;
-    this.catalogue = catalogue;
+    this.isCatalogued = isCatalogued;
     this.checked = checked;
   }
 
@@ -73,6 +76,24 @@ public final class SourceProgram implements Program {
   @Override
   public boolean mentions(String typeName) {
     return !tree.mentioning(simpleName(typeName)).isEmpty();
+  }
+
+  @Override
+  public List<SourceFile> filesSuppressing(Predicate<String> name) {
+    return tree.suppressing(name).filter(checked).<SourceFile>map(file -> file).toList();
+  }
+
+  @Override
+  public List<Type> withUnknownBase(List<String> words) {
+    Set<JavaFile> withFutures = new HashSet<>(tree.mentioning("CompletableFuture"));
+    withFutures.addAll(tree.mentioning("ResultFuture"));
+    return words.stream()
+        .flatMap(word -> tree.mentioning(word).stream())
+        .distinct()
+        .filter(withFutures::contains)
+        .<Type>flatMap(file -> scope(file).types().stream())
+        .filter(Type::isPartlyUnknown)
+        .toList();
   }
 
   @Override
@@ -199,7 +220,27 @@ public final class SourceProgram implements Program {
       }
     }
     String name = packageName.isEmpty() ? simpleName : packageName + "." + simpleName;
-    return catalogue.names(name) ? libraries.named(name) : libraries.find(name);
+    return isCatalogued.test(from, name) ? libraries.named(name) : libraries.find(name);
+  }
+
+  /**
+   * What another module than the JDK's exports cannot be seen. A name means the type under the
+   * module's own name, or else the only one that is known.
+   */
+  @Nullable KnownType findInModule(String module, String simpleName, JavaFile from) {
+    List<String> exported = Modules.packagesOf(module);
+    List<KnownType> candidates =
+        (exported != null
+                ? exported.stream()
+                : Stream.of(Stream.of(module), tree.packages().stream(), Modules.libraryPackages())
+                    .flatMap(names -> names))
+            .flatMap(name -> Stream.ofNullable(find(name, simpleName, from)))
+            .distinct()
+            .toList();
+    List<KnownType> own =
+        candidates.stream().filter(type -> type.name().startsWith(module + ".")).toList();
+    List<KnownType> likeliest = own.isEmpty() ? candidates : own;
+    return likeliest.size() == 1 ? likeliest.get(0) : null;
   }
 
   private FileScope scope(JavaFile file) {

@@ -1,7 +1,6 @@
-package dev.asynclint.config;
+package dev.asynclint.settings;
 
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -27,21 +26,10 @@ public record Settings(String file, TomlTable table, int line) {
     return new Settings(file, parsed, 1);
   }
 
-  /** The words "unknown X 'name'; did you mean 'nearest'?". */
-  public static String unknown(String what, String name, Collection<String> valid) {
-    String nearest =
-        valid.stream()
-            .min(
-                Comparator.<String>comparingInt(candidate -> distance(name, candidate))
-                    .thenComparing(Comparator.naturalOrder()))
-            .orElse("");
-    return "unknown " + what + " '" + name + "'; did you mean '" + nearest + "'?";
-  }
-
   public void allowOnly(String what, Collection<String> keys) {
     for (String key : table.keySet()) {
       if (!keys.contains(key)) {
-        throw mistake(key, unknown(what, key, keys));
+        throw mistake(key, Spelling.unknown(what, key, keys));
       }
     }
   }
@@ -73,7 +61,7 @@ public record Settings(String file, TomlTable table, int line) {
     String value = string(key);
     if (value == null || !choices.contains(value)) {
       throw mistake(
-          key, value == null ? "'" + key + "' is missing" : unknown(what, value, choices));
+          key, value == null ? "'" + key + "' is missing" : Spelling.unknown(what, value, choices));
     }
     return value;
   }
@@ -117,19 +105,5 @@ public record Settings(String file, TomlTable table, int line) {
       throw mistake(key, "'" + key + "' must be " + expected);
     }
     return type.cast(value);
-  }
-
-  /** Levenshtein's, ignoring case. */
-  private static int distance(String one, String other) {
-    int[] row = IntStream.rangeClosed(0, other.length()).toArray();
-    for (int i = 1; i <= one.length(); i++) {
-      int diagonal = row[0]++;
-      for (int j = 1; j <= other.length(); j++) {
-        int replaced = diagonal + (one.regionMatches(true, i - 1, other, j - 1, 1) ? 0 : 1);
-        diagonal = row[j];
-        row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
-      }
-    }
-    return row[other.length()];
   }
 }

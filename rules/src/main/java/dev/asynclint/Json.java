@@ -1,7 +1,6 @@
-package dev.asynclint.scanner;
+package dev.asynclint;
 
 import com.google.gson.GsonBuilder;
-import dev.asynclint.Printable;
 import java.util.LinkedHashMap;
 import java.util.Map;
 

@@ -1,4 +1,4 @@
-package dev.asynclint.config;
+package dev.asynclint.settings;
 
 /** A mistake in a file that the user wrote. The message names the file and the line. */
 public final class InvalidSettings extends RuntimeException {

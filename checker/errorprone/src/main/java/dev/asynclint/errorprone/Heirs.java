@@ -1,0 +1,45 @@
+package dev.asynclint.errorprone;
+
+import dev.asynclint.Place;
+import dev.asynclint.Rule;
+import dev.asynclint.errorprone.classfile.AcceptedFindings;
+import dev.asynclint.errorprone.javac.UnitFile;
+import dev.asynclint.model.SourceFile;
+import dev.asynclint.model.Suppression;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import javax.tools.JavaFileManager;
+import javax.tools.StandardLocation;
+
+/** Leaves word of what was accepted, for the modules that extend this one's classes. */
+final class Heirs {
+  private Heirs() {}
+
+  static void tell(List<UnitFile> sources, List<Place> accepted, JavaFileManager files)
+      throws IOException {
+    Set<String> rules = Rule.all().stream().map(Rule::name).collect(Collectors.toSet());
+    Map<SourceFile, List<Place>> byFile =
+        accepted.stream().collect(Collectors.groupingBy(place -> place.span().file()));
+    for (UnitFile source :
+        files.hasLocation(StandardLocation.CLASS_OUTPUT) ? sources : List.<UnitFile>of()) {
+      Set<String> lines = new TreeSet<>();
+      byFile
+          .getOrDefault(source, List.of())
+          .forEach(place -> lines.add(AcceptedFindings.line(place.rule(), place.span())));
+      // A suppression may be for a fault that only a subclass brings out.
+      for (Suppression each :
+          source.suppresses(rules::contains) ? source.suppressions() : List.<Suppression>of()) {
+        if (rules.contains(each.name()) && each.declaration().isWritten()) {
+          lines.add(AcceptedFindings.line(each.name(), each.declaration()));
+        }
+      }
+      new AcceptedFindings(List.copyOf(lines))
+          .write(Objects.toString(source.unit().getPackageName(), ""), source.name(), files);
+    }
+  }
+}

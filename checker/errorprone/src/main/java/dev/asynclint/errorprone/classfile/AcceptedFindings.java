@@ -1,0 +1,82 @@
+package dev.asynclint.errorprone.classfile;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.asynclint.model.CannotAnalyse;
+import dev.asynclint.model.Span;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import javax.tools.FileObject;
+import javax.tools.JavaFileManager;
+import javax.tools.StandardLocation;
+
+/**
+ * The findings that were suppressed in one source file, or are in the baseline. A class file keeps
+ * no {@code @SuppressWarnings}, so a resource beside it tells the modules that extend the class.
+ * Each line is a rule, and the first and last line on which it is accepted.
+ */
+public record AcceptedFindings(List<String> lines) {
+  public static AcceptedFindings read(
+      String packageName, String sourceName, JavaFileManager files) {
+    try {
+      FileObject file =
+          files.getFileForInput(StandardLocation.CLASS_PATH, "", resource(packageName, sourceName));
+      if (file == null) {
+        return new AcceptedFindings(List.of());
+      }
+      try (InputStream bytes = file.openInputStream()) {
+        return new AcceptedFindings(new String(bytes.readAllBytes(), UTF_8).lines().toList());
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw new CannotAnalyse("cannot read what was accepted in " + sourceName + ": " + e, e);
+    }
+  }
+
+  /** The line that accepts a rule within the span. */
+  public static String line(String rule, Span span) {
+    String text = span.file().text().toString();
+    return "%s %d %d"
+        .formatted(
+            rule,
+            text.substring(0, span.start() + 1).lines().count(),
+            text.substring(0, span.end()).lines().count());
+  }
+
+  /** With no lines, deletes what an earlier compilation wrote. */
+  public void write(String packageName, String sourceName, JavaFileManager files)
+      throws IOException {
+    String name = resource(packageName, sourceName);
+    if (lines.isEmpty()) {
+      FileObject earlier = files.getFileForInput(StandardLocation.CLASS_OUTPUT, "", name);
+      if (earlier != null) {
+        earlier.delete();
+      }
+      return;
+    }
+    try (OutputStream out =
+        files.getFileForOutput(StandardLocation.CLASS_OUTPUT, "", name, null).openOutputStream()) {
+      out.write((String.join("\n", lines) + "\n").getBytes(UTF_8));
+    }
+  }
+
+  boolean covers(String rule, int line) {
+    Pattern form = Pattern.compile(Pattern.quote(rule) + " (\\d{1,9}) (\\d{1,9})");
+    return lines.stream()
+        .map(form::matcher)
+        .filter(Matcher::matches)
+        .anyMatch(
+            range ->
+                Integer.parseInt(range.group(1)) <= line
+                    && line <= Integer.parseInt(range.group(2)));
+  }
+
+  private static String resource(String packageName, String sourceName) {
+    return "META-INF/asynclint/"
+        + (packageName + "." + sourceName).replaceAll("^\\.|[^\\w.]", "_")
+        + ".accepted";
+  }
+}

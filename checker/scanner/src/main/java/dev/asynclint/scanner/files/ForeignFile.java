@@ -1,0 +1,103 @@
+package dev.asynclint.scanner.files;
+
+import dev.asynclint.model.Text;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether a file in a language that is not checked holds an async function. */
+public final class ForeignFile {
+  private static final String PYTHON = "Python";
+  private static final Map<String, String> LANGUAGES =
+      Map.of(
+          "scala", "Scala", "sc", "Scala", "kt", "Kotlin", "kts", "Kotlin", "groovy", "Groovy",
+          "py", PYTHON);
+
+  private static final Pattern FLINKS_NAMES =
+      Pattern.compile(
+          "\\b(?:(?:Rich)?Async(?:Table|Scalar|Lookup|Predict|VectorSearch)?Function|ResultFuture"
+              + "|async_?(?:[iI]nvoke|Lookup|Predict|VectorSearch))\\b");
+  private static final Pattern HOOKS =
+      Pattern.compile("\\b(?:def|fun|void)\\s++(?:asyncInvoke|asyncLookup)\\b");
+  private static final Pattern EVAL =
+      Pattern.compile("\\beval\\s*\\([^,)]*\\bCompletableFuture\\b");
+  private static final Pattern PYTHON_UDF =
+      Pattern.compile(
+          "@udt?f\\b(?:(?!\\bdef\\b)[^@]){0,2000}?\\basync\\s+def\\b|\\basync\\s+def\\s+eval\\b");
+  private static final Pattern WIRING = Pattern.compile("rderedWait\\w*+\\s*+(?=[(\\[<])");
+  private static final Pattern LAMBDA_OF_TWO =
+      Pattern.compile("\\([^(),]*+,[^()]*+\\)\\s*+=>|\\{[^{}(),]*+,[^{}()]*?->");
+  private static final Pattern IMPORT =
+      Pattern.compile(
+          "(?m)^\\h*+(?:from\\h++\\S++\\h++)?import\\h(?:\\{[^}]*+}|\\([^)]*+\\)|[^;\\r\\n])*+");
+
+  private ForeignFile() {}
+
+  /** Null for a file that is not in one of these languages. */
+  public static @Nullable String languageOf(Path file) {
+    String name = String.valueOf(file.getFileName());
+    return name.lastIndexOf('.') > 0
+        ? LANGUAGES.get(name.substring(name.lastIndexOf('.') + 1))
+        : null;
+  }
+
+  /**
+   * The line of the first sign of one; 0 if there is none.
+   *
+   * @param bases the simple names of the project's own async functions
+   */
+  public static int lineOfAFunction(Path file, Set<String> bases) throws IOException {
+    // The signs are ASCII, which this reads alike in every encoding but for UTF-16's zeros.
+    String text = Files.readString(file, StandardCharsets.ISO_8859_1).replace("\0", "");
+    boolean isPython = PYTHON.equals(languageOf(file));
+    String code =
+        IMPORT
+            .matcher(new Text(isPython ? text.replaceAll("(?m)(^|\\s)#.*", "$1") : text).code())
+            .replaceAll(found -> found.group().replaceAll("[^\r\n]", ""));
+    List<Pattern> signs = new ArrayList<>();
+    signs.add(text.contains("flink") ? FLINKS_NAMES : HOOKS);
+    if (!isPython || text.contains("flink")) {
+      signs.add(isPython ? PYTHON_UDF : EVAL);
+    }
+    if (!isPython) {
+      bases.stream().filter(code::contains).map(ForeignFile::heirOf).forEach(signs::add);
+    }
+    return Stream.concat(
+            signs.stream().flatMap(sign -> sign.matcher(code).results().limit(1)),
+            WIRING.matcher(code).results().filter(call -> isGivenALambda(call.end(), code)))
+        .mapToInt(found -> (int) code.substring(0, found.start() + 1).lines().count())
+        .min()
+        .orElse(0);
+  }
+
+  /**
+   * Scala's {@code extends Base} and {@code new Base(..) {..}}, and Kotlin's {@code : Base(..)}.
+   */
+  private static Pattern heirOf(String base) {
+    String name = "\\s*+[\\w.]*?" + Text.word(base);
+    return Pattern.compile(
+        "\\b(?:extends|with|implements)%1$s|:%1$s(?:<[^(){}=]*>)?\\(|\\bnew%1$s[^{}\\r\\n,]*+\\{"
+            .formatted(name));
+  }
+
+  /** Looks through the brackets that follow each other from here. */
+  private static boolean isGivenALambda(int start, String code) {
+    int end = start;
+    for (int depth = 0; end < code.length(); end++) {
+      char c = code.charAt(end);
+      if (depth == 0 && "([{ \t".indexOf(c) < 0) {
+        break;
+      }
+      depth += "([{".indexOf(c) >= 0 ? 1 : ")]}".indexOf(c) >= 0 ? -1 : 0;
+    }
+    return LAMBDA_OF_TWO.matcher(code).region(start, end).find();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.asynclint.scanner.files;
+
+import dev.asynclint.config.Projects;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The folders that hold no sources of the project. A name alone never makes one. */
+final class SkippedFolders {
+  private SkippedFolders() {}
+
+  static boolean include(Path folder) {
+    String name = String.valueOf(folder.getFileName());
+    return (name.startsWith(".") && !BuildFile.namesSourcesIn(folder))
+        || isDependencies(name)
+        || isBuildOutput(folder, name);
+  }
+
+  /** Java files there are templates or test data, and are not compiled. */
+  static boolean isAmongResources(Path file) {
+    String path = ("/" + file + "/").replace('\\', '/');
+    return path.contains("/src/main/resources/") || path.contains("/src/test/resources/");
+  }
+
+  private static boolean isDependencies(String name) {
+    return name.equals("node_modules") || name.equals("site-packages");
+  }
+
+  /** Where Maven, sbt, Gradle, Bazel and IntelliJ write, unless a module or a package is there. */
+  private static boolean isBuildOutput(Path folder, String name) {
+    Path parent = Objects.requireNonNull(folder.getParent());
+    boolean isItsPlace =
+        switch (name) {
+          case "target", "build" -> isAModule(parent);
+          case "production", "test", "artifacts" ->
+              parent.endsWith("out") && Files.isDirectory(parent.resolveSibling(".idea"));
+          default -> name.startsWith("bazel-") && Files.isSymbolicLink(folder);
+        };
+    return isItsPlace && !holdsAModule(folder, name) && !isAPackage(folder, name);
+  }
+
+  private static boolean isAModule(Path folder) {
+    return Projects.hasBuildFile(folder) || Files.isDirectory(folder.resolve("src/main"));
+  }
+
+  /** A folder that groups modules is named by the build file beside it. */
+  private static boolean holdsAModule(Path folder, String name) {
+    return !name.startsWith("bazel-") && (isAModule(folder) || BuildFile.namesSourcesIn(folder));
+  }
+
+  /** Where the sources start at the module's own folder. */
+  private static boolean isAPackage(Path folder, String name) {
+    File[] sources = folder.toFile().listFiles((unused, file) -> file.endsWith(".java"));
+    return sources != null
+        && Stream.of(sources).anyMatch(file -> Words.packageOf(file.toPath()).equals(name));
+  }
+}

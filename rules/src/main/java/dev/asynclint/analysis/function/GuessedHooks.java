@@ -1,0 +1,71 @@
+package dev.asynclint.analysis.function;
+
+import dev.asynclint.analysis.value.Scope;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Names;
+import dev.asynclint.model.Program;
+import dev.asynclint.model.Type;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The methods that a base class with no source is likely to call for each record. */
+final class GuessedHooks {
+  /** A file that declares such a method has one of these words. */
+  static final List<String> TELLING_WORDS =
+      Stream.concat(
+              Stream.of("ResultFuture", "eval"), AsyncFunctions.RETURNING_HOOKS.keySet().stream())
+          .toList();
+
+  private GuessedHooks() {}
+
+  /** A method that the project calls is a helper, and is checked from its callers. */
+  static List<EntryPoint> of(Type type, Program program) {
+    List<EntryPoint> hooks = new ArrayList<>();
+    for (Type ancestor : type.isPartlyUnknown() ? type.ancestry() : List.<Type>of()) {
+      for (Method method : ancestor.span() == null ? List.<Method>of() : ancestor.methods()) {
+        EntryPoint hook = asHook(method);
+        if (hook != null
+            && method.body() != null
+            && Scope.dispatch(type, method) == method
+            && (hook.isTimeout() || !isCalled(method, program))) {
+          hooks.add(hook);
+        }
+      }
+    }
+    hooks.sort(Comparator.comparing(EntryPoint::isTimeout));
+    return hooks;
+  }
+
+  private static @Nullable EntryPoint asHook(Method method) {
+    if (method.isConstructor()
+        || method.is(Method.Trait.STATIC)
+        || method.is(Method.Trait.PRIVATE)) {
+      return null;
+    }
+    List<String> parameters = method.parameterTypes().stream().map(Type::name).toList();
+    int result =
+        method.name().equals("eval") && parameters.indexOf(Names.COMPLETABLE_FUTURE) == 0
+            ? 0
+            : parameters.indexOf(Names.RESULT_FUTURE);
+    boolean returnsIt =
+        AsyncFunctions.RETURNING_HOOKS.containsKey(method.name())
+            && method.returnType().name().equals(Names.COMPLETABLE_FUTURE);
+    return result >= 0 || returnsIt ? new EntryPoint(method.name(), method, result, true) : null;
+  }
+
+  private static boolean isCalled(Method hook, Program program) {
+    return program.callersOf(hook.owner().name(), hook.name()::equals).stream()
+        .filter(caller -> !caller.name().equals(hook.name()) || caller.owner() != hook.owner())
+        .flatMap(caller -> caller.calls().stream())
+        .anyMatch(
+            call ->
+                call.dispatch() == Call.Dispatch.VIRTUAL
+                    && call.method().span() != null
+                    && hook.overrides(call.method())
+                    && hook.owner().ancestry().contains(call.method().owner()));
+  }
+}

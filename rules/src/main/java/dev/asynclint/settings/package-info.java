@@ -1,0 +1,2 @@
+/** Reads files that users write, and names their mistakes. */
+package dev.asynclint.settings;
