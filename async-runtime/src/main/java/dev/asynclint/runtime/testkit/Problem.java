@@ -1,7 +1,10 @@
 package dev.asynclint.runtime.testkit;
 
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** Something that the function did wrong in a run. */
-public record Problem(Kind kind, String description) {
+public final class Problem {
   /** What a test can allow. */
   public enum Kind {
     /**
@@ -19,6 +22,34 @@ public record Problem(Kind kind, String description) {
     /** The job failed although no request had. */
     JOB_FAILED,
     THREADS_LEFT
+  }
+
+  private final Kind kind;
+  private final String description;
+
+  public Problem(Kind kind, String description) {
+    this.kind = kind;
+    this.description = description;
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public String description() {
+    return description;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Problem that
+        && kind == that.kind
+        && Objects.equals(description, that.description);
+  }
+
+  @Override
+  public int hashCode() {
+    return Objects.hash(kind, description);
   }
 
   @Override
