@@ -31,6 +31,7 @@ public final class AsyncTestKit<IN, OUT> {
   private OperatorSettings settings = OperatorSettings.ordered(10, TimeUnit.SECONDS);
   private Duration patience = Duration.ofSeconds(1);
   private Set<Problem.Kind> allowed = Set.of();
+  private Runnable beforeEachRun = () -> {};
 
   private AsyncTestKit(AsyncFunction<IN, OUT> function, List<IN> inputs) {
     this.function = function;
@@ -48,7 +49,7 @@ public final class AsyncTestKit<IN, OUT> {
     return new AsyncTestKit<>(function, List.copyOf(inputs));
   }
 
-  /** The backends that the function calls. With none, there is one run in each mode. */
+  /** The backends that the function calls. With none, no fault can be injected. */
   public AsyncTestKit<IN, OUT> against(Backend<?, ?>... called) {
     check(Arrays.stream(called).allMatch(Objects::nonNull), "A backend is null");
     return changed(copy -> copy.backends = List.of(called));
@@ -74,6 +75,12 @@ public final class AsyncTestKit<IN, OUT> {
     return changed(copy -> copy.patience = realTime);
   }
 
+  /** Resets what a new copy of the function would still share, such as a static cache. */
+  public AsyncTestKit<IN, OUT> beforeEachRun(Runnable reset) {
+    Objects.requireNonNull(reset, "reset");
+    return changed(copy -> copy.beforeEachRun = reset);
+  }
+
   /** Problems that {@link #verify} is to accept. */
   public AsyncTestKit<IN, OUT> allowing(Problem.Kind... kinds) {
     return changed(
@@ -86,10 +93,10 @@ public final class AsyncTestKit<IN, OUT> {
    * Runs every scenario in both modes, and then lets other requests misbehave.
    *
    * @return the runs of each scenario and mode, for assertions on their output
-   * @throws AssertionError that names each problem
+   * @throws AssertionError that names each problem, and each scenario that injected no fault
    */
   public List<Run<OUT>> verify() {
-    Runs<IN, OUT> all = newRuns();
+    Runs<OUT> all = newRuns();
     for (Scenario scenario :
         backends.isEmpty() ? List.of(Scenario.SLOW) : List.of(Scenario.values())) {
       for (OperatorSettings.Mode mode : OperatorSettings.Mode.values()) {
@@ -98,11 +105,8 @@ public final class AsyncTestKit<IN, OUT> {
     }
     List<Run<OUT>> runs = List.copyOf(all.byName().values());
     Verdict.pass(all.byName(), allowed);
-    all.runOtherFaults();
+    all.runOtherFaults(settings.mode());
     Verdict.pass(all.byName(), allowed);
-    check(
-        backends.isEmpty() || runs.stream().anyMatch(run -> !run.requests().isEmpty()),
-        "The function never called a backend, so no slow, failing or silent response was tried");
     return runs;
   }
 
@@ -111,8 +115,13 @@ public final class AsyncTestKit<IN, OUT> {
     return newRuns().run(mode, Objects.requireNonNull(scenario, "scenario"));
   }
 
-  private Runs<IN, OUT> newRuns() {
-    return new Runs<>(function, inputs, backends, settings, patience);
+  private Runs<OUT> newRuns() {
+    return new Runs<>(this::newTrial, backends, inputs.size(), patience);
+  }
+
+  private Trial<IN, OUT> newTrial(OperatorSettings.Mode mode, Fault fault) {
+    beforeEachRun.run();
+    return new Trial<>(function, inputs, settings.withMode(mode), fault, patience);
   }
 
   private AsyncTestKit<IN, OUT> changed(Consumer<AsyncTestKit<IN, OUT>> change) {
@@ -121,6 +130,7 @@ public final class AsyncTestKit<IN, OUT> {
     copy.settings = settings;
     copy.patience = patience;
     copy.allowed = allowed;
+    copy.beforeEachRun = beforeEachRun;
     change.accept(copy);
     return copy;
   }

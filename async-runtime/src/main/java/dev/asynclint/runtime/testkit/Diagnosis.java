@@ -26,12 +26,14 @@ final class Diagnosis<OUT> {
           Error.class);
 
   private final Run<OUT> run;
+  private final Fault fault;
   private final List<?> inputs;
   private final Journal journal;
   private final List<Problem> problems = new ArrayList<>();
 
-  Diagnosis(Run<OUT> run, List<?> inputs, Journal journal) {
+  Diagnosis(Run<OUT> run, Fault fault, List<?> inputs, Journal journal) {
     this.run = run;
+    this.fault = fault;
     this.inputs = inputs;
     this.journal = journal;
   }
@@ -140,8 +142,7 @@ final class Diagnosis<OUT> {
   }
 
   private boolean mayWaitLong(Event timeout) {
-    return run.scenario() == Scenario.LATE
-        || run.scenario() == Scenario.SILENT
+    return fault.outlastsTheTimeout()
         || recordsWith(Event.Kind.RETRY_SCHEDULED).contains(timeout.record());
   }
 

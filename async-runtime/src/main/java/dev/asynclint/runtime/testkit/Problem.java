@@ -3,7 +3,7 @@ package dev.asynclint.runtime.testkit;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Something that the function did wrong in a run. */
+/** Something that the function did wrong in a run, or a reason why the run proves nothing. */
 public final class Problem {
   /** What a test can allow. */
   public enum Kind {
@@ -21,7 +21,9 @@ public final class Problem {
     NO_TIMEOUT_OVERRIDE,
     /** The job failed although no request had. */
     JOB_FAILED,
-    THREADS_LEFT
+    THREADS_LEFT,
+    /** No request met the scenario's fault, so the run proves nothing about it. */
+    NO_FAULT_INJECTED
   }
 
   private final Kind kind;

@@ -9,6 +9,7 @@ import dev.asynclint.runtime.StalledException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What happened in one run. */
@@ -140,6 +141,11 @@ public final class Run<OUT> {
   /** The most requests that the backends had at one time. */
   public int mostRequestsInFlight() {
     return requests.stream().mapToInt(Request::inFlight).max().orElse(0);
+  }
+
+  Run<OUT> with(Problem another) {
+    List<Problem> all = Stream.concat(problems.stream(), Stream.of(another)).toList();
+    return new Run<>(mode, scenario, outputs, failure, all, trace, requests, metrics);
   }
 
   String name() {

@@ -4,7 +4,6 @@ import dev.asynclint.runtime.Clock;
 import dev.asynclint.runtime.VirtualClock;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -32,7 +31,7 @@ final class Service {
   private final AtomicInteger undelivered = new AtomicInteger();
   private final List<Run.Request> requests = new ArrayList<>();
   private final Map<Thread, CompletableFuture<Boolean>> blocked = new ConcurrentHashMap<>();
-  private final List<Backend<?, ?>> asked = new ArrayList<>();
+  private final Traffic traffic = new Traffic();
   private int unanswered;
   private boolean stopped;
 
@@ -106,9 +105,8 @@ final class Service {
     return List.copyOf(requests);
   }
 
-  /** The backend of each request that was made for the records, rather than by open or close. */
-  synchronized List<Backend<?, ?>> asked() {
-    return List.copyOf(asked);
+  Traffic traffic() {
+    return traffic;
   }
 
   synchronized void stop() {
@@ -125,7 +123,7 @@ final class Service {
   private synchronized int send(
       Backend<?, ?> backend, @Nullable Object key, BiConsumer<Integer, Boolean> respond) {
     int index = requests.size();
-    Scenario fate = fateOfNext(backend);
+    Scenario fate = fateOfNext(backend, key);
     Run.Request request = new Run.Request(key, time.nanos(), Clock.NEVER, false, ++unanswered);
     requests.add(request);
     journal.noteActivity();
@@ -149,17 +147,19 @@ final class Service {
     return index;
   }
 
-  private Scenario fateOfNext(Backend<?, ?> backend) {
+  private Scenario fateOfNext(Backend<?, ?> backend, @Nullable Object key) {
     if (journal.isOpeningOrClosing()) {
+      traffic.noteForOpenOrClose(backend);
       return Scenario.SLOW;
     }
-    asked.add(backend);
-    boolean hit =
-        fault.backend() == null
-            ? asked.size() == fault.request()
-            : backend == fault.backend()
-                && Collections.frequency(asked, backend) == fault.request();
-    return hit ? fault.scenario() : Scenario.SLOW;
+    traffic.noteForRecord(backend, key);
+    for (Fault each = fault; each != null; each = each.after()) {
+      if ((each.backend() == null || each.backend() == backend)
+          && traffic.requestsTo(each.backend()) == each.request()) {
+        return each.scenario();
+      }
+    }
+    return Scenario.SLOW;
   }
 
   private Duration latency(int index, Scenario fate) {

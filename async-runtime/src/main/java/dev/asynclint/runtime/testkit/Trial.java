@@ -57,9 +57,8 @@ final class Trial<IN, OUT> {
             client -> new Service(time, fault, inputs, settings.timeoutMillis(), journal, client));
   }
 
-  /** The backend of each request that the records led to. */
-  List<Backend<?, ?>> asked() {
-    return crew.service().asked();
+  Traffic traffic() {
+    return crew.service().traffic();
   }
 
   /** The function's threads are given the lingering time to end after close. */
@@ -93,7 +92,7 @@ final class Trial<IN, OUT> {
               crew.service().requests(),
               operator.metrics());
       List<String> threadsLeft = crew.dismiss(ended ? lingering : patience);
-      return new Diagnosis<>(run, inputs, journal)
+      return new Diagnosis<>(run, fault, inputs, journal)
           .conclude(stuckAt, ended ? threadsLeft : List.of(), overridesTimeout);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

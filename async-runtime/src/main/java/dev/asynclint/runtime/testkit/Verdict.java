@@ -23,7 +23,7 @@ final class Verdict {
   /** Throws an {@link AssertionError} if the runs have a problem that is not allowed. */
   static void pass(Map<String, ? extends Run<?>> runs, Set<Problem.Kind> allowed) {
     boolean leaks = leaksThreads(runs.values());
-    Map<String, List<String>> runsByProblem = new LinkedHashMap<>();
+    Map<Problem, List<String>> runsByProblem = new LinkedHashMap<>();
     List<Throwable> causes = new ArrayList<>();
     runs.forEach(
         (name, run) ->
@@ -34,15 +34,20 @@ final class Verdict {
                             && (leaks || problem.kind() != Problem.Kind.THREADS_LEFT))
                 .forEach(
                     problem -> {
-                      runsByProblem
-                          .computeIfAbsent(problem.toString(), unused -> new ArrayList<>())
-                          .add(name);
+                      runsByProblem.computeIfAbsent(problem, unused -> new ArrayList<>()).add(name);
                       if (problem.kind() == Problem.Kind.JOB_FAILED && run.failure() != null) {
                         causes.add(run.failure());
                       }
                     }));
     if (!runsByProblem.isEmpty()) {
-      StringBuilder report = new StringBuilder("The async function would misbehave in Flink:");
+      boolean onlyUntested =
+          runsByProblem.keySet().stream()
+              .allMatch(problem -> problem.kind() == Problem.Kind.NO_FAULT_INJECTED);
+      StringBuilder report =
+          new StringBuilder(
+              onlyUntested
+                  ? "The async function was not put to the test:"
+                  : "The async function would misbehave in Flink:");
       runsByProblem.forEach(
           (problem, where) ->
               report

@@ -322,9 +322,7 @@ class AsyncTestKitTest {
                 () ->
                     kit(CORRECT)
                         .settings(OperatorSettings.ordered(1, TimeUnit.SECONDS).withCapacity(0)),
-            "patience must be positive", () -> kit(CORRECT).patience(Duration.ZERO),
-            "never called a backend",
-                () -> kit((prices, pool, sku, result) -> result.complete(List.of())).verify());
+            "patience must be positive", () -> kit(CORRECT).patience(Duration.ZERO));
 
     mistakes.forEach(
         (message, mistake) ->

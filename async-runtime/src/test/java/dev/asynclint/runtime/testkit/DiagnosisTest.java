@@ -53,7 +53,8 @@ class DiagnosisTest {
             trace,
             List.of(new Run.Request("a", 0, answeredNanos, false, 1)),
             null);
-    return new Diagnosis<>(run, List.of("a", "b", "c", "d", "e"), new Journal())
+    return new Diagnosis<>(
+            run, new Fault(scenario, null, 1), List.of("a", "b", "c", "d", "e"), new Journal())
         .conclude(null, List.of(), true)
         .problems();
   }
