@@ -53,7 +53,10 @@ public record Finding(
 
   /** The fix to apply with nobody there to choose. */
   public @Nullable Fix firstFix(boolean evenIfUnsafe) {
-    return fixes.stream().filter(fix -> evenIfUnsafe || fix.safe()).findFirst().orElse(null);
+    return fixes.stream()
+        .filter(fix -> fix.safe() || (evenIfUnsafe && fix.grade() == Fix.Grade.UNSAFE))
+        .findFirst()
+        .orElse(null);
   }
 
   /** A trace of one step would only repeat the finding's place. */

@@ -5,20 +5,43 @@ import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * A way to mend a finding.
  *
- * @param safe whether it can change neither what the job emits, nor whether it fails
  * @param territory the class that it changes; two fixes of one class are not applied together
  * @param imports edits of their own, since other fixes of the file may need the same
  */
 public record Fix(
-    String title, boolean safe, Span territory, List<Edit> changes, List<Edit> imports) {
+    String title, Grade grade, Span territory, List<Edit> changes, List<Edit> imports) {
+  /** Who may apply a fix. */
+  public enum Grade {
+    /** It can change neither what the job emits, nor whether it fails. */
+    SAFE,
+    /** It makes a decision for the user, and neither loses nor degrades a record. */
+    UNSAFE,
+    /** It gives up records, or a job that went on, so only a person may choose it. */
+    MANUAL;
+
+    public static Grade safeIf(boolean changesNoOutcome) {
+      return changesNoOutcome ? SAFE : UNSAFE;
+    }
+
+    /** The name in reports. */
+    public String spelling() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
   /** New text for a stretch of the file, in UTF-16 units; the end is exclusive. */
   public record Edit(int start, int end, String text) {}
+
+  public boolean safe() {
+    return grade == Grade.SAFE;
+  }
 
   public SourceFile file() {
     return territory.file();
@@ -31,7 +54,7 @@ public record Fix(
 
   /** The line that tells of it in a report. */
   public String description() {
-    return (safe ? "fix: " : "unsafe fix: ") + title;
+    return (safe() ? "" : grade.spelling() + " ") + "fix: " + title;
   }
 
   public static List<Edit> merged(List<Edit> edits) {

@@ -38,7 +38,7 @@ public final class FixPlan {
     changes.addAll(fix.changes());
     return new Fix(
         fix.title(),
-        fix.safe(),
+        fix.grade(),
         fix.territory(),
         fix.changes(),
         fix.imports().stream().filter(imports::add).toList());

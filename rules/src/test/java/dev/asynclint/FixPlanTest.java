@@ -41,7 +41,7 @@ class FixPlanTest {
   @Test
   void onlyASafeFixIsTakenUnasked() {
     Fix safe = fix(1, 2, 3);
-    Fix unsafe = new Fix("guess", false, safe.territory(), safe.changes(), List.of());
+    Fix unsafe = new Fix("guess", Fix.Grade.UNSAFE, safe.territory(), safe.changes(), List.of());
     Finding finding =
         new Finding(
             Level.ERROR,
@@ -60,10 +60,22 @@ class FixPlanTest {
     assertThat(safe.file()).isEqualTo(FILE);
   }
 
+  @Test
+  void aManualFixIsNeverTaken() {
+    Fix safe = fix(1, 2, 3);
+    Fix manual = new Fix("drop", Fix.Grade.MANUAL, safe.territory(), safe.changes(), List.of());
+    Finding finding =
+        new Finding(
+            Level.ERROR, safe.territory(), "fact", List.of(), "harm", "remedy", List.of(manual));
+
+    assertThat(finding.firstFix(true)).isNull();
+    assertThat(finding.explanation()).contains("manual fix: drop");
+  }
+
   private static Fix fix(int territory, int start, int end) {
     return new Fix(
         "mend",
-        true,
+        Fix.Grade.SAFE,
         new Span(FILE, territory, territory, territory, 1),
         List.of(new Fix.Edit(start, end, "x")),
         List.of(IMPORT));

@@ -1,6 +1,7 @@
 package dev.asynclint.analysis;
 
 import dev.asynclint.analysis.function.EntryPoint;
+import dev.asynclint.analysis.function.Instances;
 import dev.asynclint.analysis.function.LifeCycle;
 import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.function.Wirings;
@@ -138,22 +139,39 @@ public final class FunctionAnalysis {
 
   /**
    * Whether a record that is never answered surely fails the job, so that failing it sooner changes
-   * nothing else. The Table API retries what {@code eval} fails.
+   * nothing else. That takes every use of the function to be in sight, which a table function's
+   * never is: the planner wires it, with the retries and the timeout that the query sets.
    */
-  public boolean failsWhenUnanswered(EntryAnalysis entry) {
-    boolean timeoutSurelyFails =
-        !function.type().isPartlyUnknown()
-            && timeoutFails()
-            && !hasTimeoutFallback()
-            && timeouts().allMatch(timeout -> timeout.defects(Defect.Kind.LEFT_OPEN).isEmpty());
+  public boolean failsWhenUnanswered() {
     boolean isOverridden =
         function.closure() == null
             && scope().program().subtypesOf(function.type().name()).stream()
                 .anyMatch(type -> type != function.type());
-    return timeoutSurelyFails
+    return !wirings.isEmpty()
+        && wirings().stream()
+            .allMatch(
+                wiring ->
+                    !wiring.retries() && wiring.timeoutMillis() != null && !wiring.hasNoTimer())
         && !isOverridden
-        && !entry.entryPoint().name().equals("eval")
-        && wirings().stream().noneMatch(wiring -> wiring.retries() || wiring.hasNoTimer());
+        && !instances().areHandedOn()
+        && !function.type().isPartlyUnknown()
+        && timeoutFails()
+        && !hasTimeoutFallback()
+        && timeouts().allMatch(FunctionAnalysis::answersInSight);
+  }
+
+  public Instances instances() {
+    return new Instances(function, scope().program());
+  }
+
+  private static boolean answersInSight(EntryAnalysis timeout) {
+    return timeout.defects(Defect.Kind.LEFT_OPEN).isEmpty()
+        && timeout.graph().allSites().stream()
+            .filter(site -> site.targets().unseen() && site.effect() == null)
+            .noneMatch(
+                site ->
+                    site.call().arguments().stream()
+                        .anyMatch(given -> timeout.resultUses().mentions(given, site.frame())));
   }
 
   /** Whether {@code timeout} can complete the result with an empty collection. */

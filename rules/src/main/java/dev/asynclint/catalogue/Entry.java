@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param async whether its function, or its cache's loader, runs on a pool
  * @param composes whether its function returns a future, whose outcome becomes the call's own
  * @param lazy whether it runs its function only when the chain is subscribed to
+ * @param quiet whether, as a release, it neither throws, waits nor ends work that is under way
  * @param threads the size of the pool it makes; 0 for "its first argument"
  * @param since the first JDK that has it
  */
@@ -31,6 +32,7 @@ public record Entry(
     boolean async,
     boolean composes,
     boolean lazy,
+    boolean quiet,
     @Nullable Integer threads,
     @Nullable Integer since) {
 

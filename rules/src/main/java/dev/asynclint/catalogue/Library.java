@@ -36,6 +36,7 @@ public record Library(
           "async",
           "composes",
           "lazy",
+          "quiet",
           "threads",
           "since");
 
@@ -85,6 +86,7 @@ public record Library(
         call.flag("async"),
         call.flag("composes"),
         call.flag("lazy"),
+        call.flag("quiet"),
         call.integer("threads"),
         call.integer("since"));
   }

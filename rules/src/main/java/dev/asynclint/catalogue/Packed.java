@@ -60,6 +60,7 @@ final class Packed {
       out.writeBoolean(entry.async());
       out.writeBoolean(entry.composes());
       out.writeBoolean(entry.lazy());
+      out.writeBoolean(entry.quiet());
       out.writeInt(Objects.requireNonNullElse(entry.threads(), -1));
       out.writeInt(Objects.requireNonNullElse(entry.since(), -1));
     }
@@ -83,6 +84,7 @@ final class Packed {
               Effect.valueOf(in.readUTF()),
               in.readUTF(),
               in.readUTF(),
+              in.readBoolean(),
               in.readBoolean(),
               in.readBoolean(),
               in.readBoolean(),

@@ -5,10 +5,8 @@ import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.function.AsyncFunctions;
 import dev.asynclint.analysis.graph.Edge;
-import dev.asynclint.analysis.graph.Routes;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.result.Completions;
-import dev.asynclint.analysis.result.Drops;
 import dev.asynclint.analysis.value.CollectionCalls;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
@@ -22,12 +20,16 @@ import dev.asynclint.model.Span;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Text;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Mends what a completion is given, and how often it is made. */
+/** Makes one completion of several. */
 public final class CompletionFixes {
+  private static final String COLLECTING = "collect the outputs, and complete once";
+
   private final Site completion;
   private final EntryAnalysis entry;
   private final FunctionAnalysis analysis;
@@ -35,7 +37,6 @@ public final class CompletionFixes {
   private final Nesting nesting;
   private final Draft draft;
   private final Text text;
-  private final int arguments;
 
   public CompletionFixes(Site completion, EntryAnalysis entry, FunctionAnalysis analysis) {
     this.completion = completion;
@@ -45,104 +46,6 @@ public final class CompletionFixes {
     this.nesting = analysis.scope().nesting(frame);
     this.draft = new Draft(frame.code().owner(), analysis.scope());
     this.text = draft.text();
-    this.arguments = Places.argumentsOf(completion.call(), text);
-  }
-
-  /** Where an empty result would drop the record silently, the job fails instead. */
-  public List<Fix> replaceNull() {
-    if (completion.effect() != Effect.COMPLETES) {
-      return List.of();
-    }
-    Expr value = Completions.valueOf(completion);
-    Span call = completion.call().span();
-    List<Expr> elements =
-        value instanceof Call factory ? CollectionCalls.elementsOf(factory) : null;
-    boolean isAllNull =
-        value instanceof Expr.Literal
-            || (value instanceof Expr.Local local
-                && analysis.values().constant(local, frame) != null
-                && !frame.body().parameters().contains(local.variable()))
-            || (elements != null
-                && elements.size() == 1
-                && (elements.get(0) instanceof Expr.Literal
-                    || !nesting.guardsOf(completion.call()).isEmpty())
-                && !isAChoice(elements.get(0)));
-    if (arguments < 0 || !isAllNull || text.hasComment(arguments, call.end())) {
-      return List.of();
-    }
-    Answers answers = new Answers(receiver(), entry, analysis.function());
-    String failure = Answers.failureAt(completion.call(), frame, analysis.scope());
-    Answers.Answer answer =
-        !Drops.wouldDrop(entry.entryPoint(), entry.completions(), completion)
-            ? answers.nothing()
-            : failure != null
-                    && nesting.guardsOf(completion.call()).stream()
-                        .flatMap(guard -> guard.descendants().stream())
-                        .noneMatch(
-                            part ->
-                                part instanceof Expr.Operation logic
-                                    && logic.operands().stream()
-                                        .anyMatch(Expr.Operation.class::isInstance))
-                ? answers.passing(failure)
-                : answers.failing();
-    draft.replace(call.start(), call.end(), answer.statement().apply(draft).replaceFirst(";$", ""));
-    return draft.fix(answer.title(), false);
-  }
-
-  private boolean isAChoice(Expr element) {
-    Expr value = analysis.scope().definitions(frame.body()).lookThrough(element);
-    return value instanceof Expr.Conditional
-        || (value instanceof Call call && call.method().name().equals("orElse"));
-  }
-
-  /**
-   * A copy does not help where another thread refills the collection, or the records are yet to be
-   * added.
-   */
-  public List<Fix> copy(@Nullable Site laterChange) {
-    if (laterChange != null && !laterChange.call().method().name().matches("clear|remove.*")) {
-      return moveAfter(laterChange);
-    } else if (arguments < 0
-        || (laterChange == null
-            && (!isEmptied()
-                || !Routes.onOperatorThread(entry.graph()).frames().contains(frame)))) {
-      return List.of();
-    }
-    draft.insert(arguments + 1, "new " + draft.type("java.util.ArrayList") + "<>(");
-    draft.insert(completion.call().span().end() - 1, ")");
-    return draft.fix("complete with a copy of the collection", false);
-  }
-
-  private List<Fix> moveAfter(Site change) {
-    Span statement = Places.statementOf(completion.call(), nesting);
-    if (statement == null
-        || change.frame() != frame
-        || !(nesting.around(completion.call()).get(2) instanceof Stmt.Block block)) {
-      return List.of();
-    }
-    List<Stmt> later =
-        block.statements().stream()
-            .dropWhile(each -> !each.descendants().contains(completion.call()))
-            .skip(1)
-            .toList();
-    Stmt last =
-        later.stream()
-            .filter(each -> each.descendants().contains(Completions.valueOf(completion)))
-            .reduce((one, other) -> other)
-            .orElse(null);
-    Span end = last == null ? null : Places.spanOf(last);
-    if (end == null
-        || !end.isWritten()
-        || later.stream()
-            .anyMatch(
-                each ->
-                    entry.resultUses().mentions(each, frame)
-                        || (!(each instanceof Stmt.Return) && leaves(each)))) {
-      return List.of();
-    }
-    draft.delete(statement);
-    draft.insertAfter(end, draft.moved(statement.start(), statement.end()));
-    return draft.fix("complete after the collection is filled", false);
   }
 
   /** This completion is the first of the two. */
@@ -163,13 +66,13 @@ public final class CompletionFixes {
         || !Places.isInABlock(statement, text)
         || !entry.resultUses().isUsedAfter(completion.call(), frame)
         || !entry.resultUses().isLastChanceOfCallers(frame)
-        || cleansUpLater(statement)
+        || doesOtherWorkAfter(statement)
         || around.stream()
             .anyMatch(node -> node instanceof Stmt.Loop || node instanceof Stmt.ForEach)) {
       return List.of();
     }
     draft.insertAfter(statement, "return;");
-    return draft.fix("return after the first completion", false);
+    return draft.fix("return after the first completion", Fix.Grade.UNSAFE);
   }
 
   private List<Fix> collect(Site second) {
@@ -195,9 +98,10 @@ public final class CompletionFixes {
     if (first == null
         || last == null
         || element == null
+        || Places.argumentsOf(completion.call(), text) < 0
         || (forEach != null && text.code(forEach.call().span()).contains("parallel"))
         || !Places.isInABlock(first, text)
-        || range.stream().anyMatch(CompletionFixes::leaves)
+        || range.stream().anyMatch(Places::mayReturn)
         || entry.resultUses().mayBeAnsweredBefore(range.get(0), host)
         || !entry.resultUses().isLastChance(range.get(range.size() - 1), host)) {
       return List.of();
@@ -213,29 +117,59 @@ public final class CompletionFixes {
       return List.of();
     }
     String outputs = draft.fresh("outputs", frame);
-    draft.insertBefore(
-        first.start(),
-        "%s<%s> %s = new %s<>();"
-            .formatted(
-                draft.type("java.util.List"), element, outputs, draft.type("java.util.ArrayList")));
-    parts.forEach(site -> addTo(outputs, site));
-    draft.insertAfter(
-        new Span(last.file(), first.start(), last.end(), last.focus(), last.line()),
-        receiver() + ".complete(" + outputs + ");");
-    return draft.fix("collect the outputs, and complete once", false);
+    String result = Places.receiverOf(completion.call(), text);
+    String completes = result + ".complete(" + outputs + ");";
+    Span whole = new Span(last.file(), first.start(), last.end(), last.focus(), last.line());
+    BiConsumer<Draft, String> collecting =
+        (fix, ending) -> {
+          fix.insertBefore(
+              first.start(),
+              "%s<%s> %s = new %s<>();"
+                  .formatted(
+                      fix.type("java.util.List"),
+                      element,
+                      outputs,
+                      fix.type("java.util.ArrayList")));
+          parts.forEach(site -> addTo(outputs, site, fix));
+          fix.insertAfter(whole, ending);
+        };
+    if (forEach == null && parts.stream().anyMatch(site -> alwaysRuns(site, range))) {
+      collecting.accept(draft, completes);
+      return draft.fix(COLLECTING, Fix.Grade.UNSAFE);
+    }
+    // With no round there was no completion, and an empty one would drop the record in silence.
+    Answers answers = new Answers(result, host, entry, analysis);
+    return Stream.of(answers.failingSooner(), answers.nothing())
+        .map(
+            ifNone ->
+                ifNone.within(
+                    COLLECTING + "; with none, " + ifNone.title(),
+                    statements ->
+                        "if (%s.isEmpty()) {\n%s\n} else {\n\t%s\n}"
+                            .formatted(outputs, Draft.indented(statements), completes)))
+        .flatMap(answer -> answers.write(answer, collecting).stream())
+        .toList();
   }
 
-  private void addTo(String outputs, Site site) {
+  private static boolean alwaysRuns(Site part, List<Stmt> range) {
+    return range.stream()
+        .anyMatch(
+            statement ->
+                statement instanceof Stmt.Evaluate step
+                    && Nesting.isSame(step.expression(), part.call()));
+  }
+
+  private void addTo(String outputs, Site site, Draft fix) {
     Span call = site.call().span();
     int open = Places.argumentsOf(site.call(), text);
     if (Completions.valueOf(site) instanceof Call factory
         && factory.method().name().startsWith("singleton")
         && CollectionCalls.elementsOf(factory) != null
         && !text.hasComment(call.start(), call.end())) {
-      draft.replace(call.start(), Places.argumentsOf(factory, text), outputs + ".add");
-      draft.replace(factory.span().end(), call.end(), "");
+      fix.replace(call.start(), Places.argumentsOf(factory, text), outputs + ".add");
+      fix.replace(factory.span().end(), call.end(), "");
     } else {
-      draft.replace(call.start(), open, outputs + ".addAll");
+      fix.replace(call.start(), open, outputs + ".addAll");
     }
   }
 
@@ -282,33 +216,24 @@ public final class CompletionFixes {
         : null;
   }
 
-  private String receiver() {
-    return text.written(
-        completion.call().span().start(), text.before(text.code().lastIndexOf('.', arguments)) + 1);
-  }
-
-  private static boolean leaves(Stmt statement) {
-    return statement.descendants().stream().anyMatch(Stmt.Return.class::isInstance);
-  }
-
-  private boolean cleansUpLater(Span statement) {
+  /** The other records may depend on it, as on a permit that is given back or a buffer's flush. */
+  private boolean doesOtherWorkAfter(Span statement) {
     return entry.graph().sitesIn(frame).stream()
-        .map(Site::call)
-        .anyMatch(
-            call ->
-                call.span().start() > statement.end()
-                    && !nesting.isInFinally(call)
-                    && call.method()
-                        .name()
-                        .matches("(?i).*(release|close|unlock|decrement|countDown).*"));
-  }
-
-  /** The copy of a buffer that only grows would repeat the earlier records. */
-  private boolean isEmptied() {
-    return entry.graph().allSites().stream()
+        .filter(site -> site.call().span().start() > statement.end())
+        .filter(site -> !nesting.isInFinally(site.call()))
         .anyMatch(
             site ->
-                site.call().method().name().equals("clear")
-                    && CollectionCalls.changesItsReceiver(site.call()));
+                site.call()
+                        .method()
+                        .name()
+                        .matches("(?i).*(release|close|unlock|decrement|countDown).*")
+                    || (site.effect() != Effect.HARMLESS && worksOnTheFunction(site.call())));
+  }
+
+  private boolean worksOnTheFunction(Call call) {
+    return nesting.parent(call) instanceof Stmt.Evaluate
+        && !entry.resultUses().mentions(call, frame)
+        && (call.receiver() instanceof Expr.This
+            || entry.holders().sharedIn(call.receiver(), frame) != null);
   }
 }

@@ -176,8 +176,8 @@ final class Draft {
   }
 
   /** None where a text block would be indented anew, which can change its value. */
-  List<Fix> fix(String title, boolean safe) {
-    Fix fix = new Fix(title, safe, territory, List.copyOf(changes), imports.edits());
+  List<Fix> fix(String title, Fix.Grade grade) {
+    Fix fix = new Fix(title, grade, territory, List.copyOf(changes), imports.edits());
     return movesATextBlock || Fix.overlap(fix.edits()) ? List.of() : List.of(fix);
   }
 }

@@ -15,6 +15,7 @@ import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Names;
+import dev.asynclint.model.Node;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Text;
@@ -32,12 +33,14 @@ public final class FailureFixes {
   private final Site site;
   private final EntryAnalysis entry;
   private final Scope scope;
+  private final String title;
   private final boolean safe;
 
-  private FailureFixes(Site site, EntryAnalysis entry, Scope scope, boolean safe) {
+  private FailureFixes(Site site, EntryAnalysis entry, FunctionAnalysis analysis, boolean safe) {
     this.site = site;
     this.entry = entry;
-    this.scope = scope;
+    this.scope = analysis.scope();
+    this.title = Safety.titleOfFailing(Answers.PASSING, entry, analysis);
     this.safe = safe;
   }
 
@@ -55,7 +58,7 @@ public final class FailureFixes {
                     new FailureFixes(
                             site,
                             entry,
-                            analysis.scope(),
+                            analysis,
                             Safety.ofFailingIn(frame, defect, entry, analysis)
                                 && Safety.isTheOnlyAnswer(site, entry))
                         .choose())
@@ -136,7 +139,7 @@ public final class FailureFixes {
     boolean onItsOwnLine = text.startsItsLine(dot);
     String lines = draft.lines(stage, text.indentAt(onItsOwnLine ? dot : last.span().end() - 1));
     draft.insert(last.span().end(), onItsOwnLine ? lines : lines.stripLeading());
-    return draft.fix(Answers.PASSING, safe);
+    return draft.fix(title, Fix.Grade.safeIf(safe));
   }
 
   private static boolean ignoresItsError(Frame handler) {
@@ -178,8 +181,17 @@ public final class FailureFixes {
                             && new Expr.Local(parameters.get(0)).equals(call.receiver())
                             && scope.nesting(handler).guardsOf(call).isEmpty()
                             && scope.nesting(handler).around(call).stream()
-                                .noneMatch(Stmt.Try.class::isInstance));
-    return draft.fix(Answers.PASSING, safe && failsToday);
+                                .noneMatch(FailureFixes::mayShield));
+    return draft.fix(title, Fix.Grade.safeIf(safe && failsToday));
+  }
+
+  /** Whether the node may catch what its parts throw, or not run them all. */
+  private static boolean mayShield(Node node) {
+    return node instanceof Stmt.Try
+        || node instanceof Stmt.Loop
+        || node instanceof Stmt.ForEach
+        || (node instanceof Expr.Operation logic
+            && (logic.operator() == Expr.Operator.AND || logic.operator() == Expr.Operator.OR));
   }
 
   private List<Fix> catchAll(Frame handler) {
@@ -205,7 +217,7 @@ public final class FailureFixes {
                 body ->
                     "try {\n%s\n} catch (Exception %s) {\n\t%s.completeExceptionally(%2$s);%s\n}"
                         .formatted(Draft.indented(body), error, result, ending))
-        ? draft.fix(Answers.PASSING, safe)
+        ? draft.fix(title, Fix.Grade.safeIf(safe))
         : List.of();
   }
 
@@ -221,7 +233,7 @@ public final class FailureFixes {
         span.end() - 1,
         "\n@Override\npublic void onThrowable(Throwable error) {\n\t%s.completeExceptionally(error);\n}"
             .formatted(result));
-    return draft.fix(Answers.PASSING, safe);
+    return draft.fix(title, Fix.Grade.safeIf(safe));
   }
 
   private @Nullable String nameIn(Frame handler) {

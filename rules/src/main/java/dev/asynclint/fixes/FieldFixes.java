@@ -4,7 +4,6 @@ import dev.asynclint.Fix;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.state.Construction;
-import dev.asynclint.analysis.state.DeadHooks;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.catalogue.Effect;
@@ -233,7 +232,7 @@ public final class FieldFixes {
 
   private List<Fix> finish(
       String name, String value, Expr making, @Nullable Type resource, String title) {
-    String release = resource == null ? null : LifeCycleFixes.releaseOf(resource, analysis.scope());
+    Release release = resource == null ? null : Release.of(resource, analysis.scope());
     boolean mayThrow =
         making.descendants().stream()
             .anyMatch(
@@ -248,18 +247,13 @@ public final class FieldFixes {
             .flatMap(close -> close.nodesAndClosures().stream())
             .anyMatch(
                 node -> node instanceof Expr.FieldRead read && read.field().name().equals(name));
-    boolean isBlocked =
-        !new DeadHooks(analysis).all().isEmpty()
-            || analysis.function().type().isPartlyUnknown()
-            || (!analysis.lifeCycle().isRich()
-                && owner.methods().stream().anyMatch(method -> method.name().matches("open|close"))
-                && analysis.function().isDataStream());
-    return !isBlocked
-            && !needsWhatOpenSets(making)
-            && hooks.makeRich()
-            && hooks.addToOpen(name + " = " + value + ";", mayThrow)
-            && (release == null || isReleased || hooks.releaseInClose(name, release))
-        ? draft.fix(title, false)
+    return !needsWhatOpenSets(making)
+            && hooks.prepare()
+            && hooks.addToOpen(context -> name + " = " + value + ";", mayThrow)
+            && (release == null
+                || isReleased
+                || new CloseHook(owner, analysis, draft).add(name, release))
+        ? draft.fix(title, Fix.Grade.UNSAFE)
         : List.of();
   }
 

@@ -16,12 +16,12 @@ import dev.asynclint.model.Node;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Text;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Completes the result on a path that leaves it open. */
@@ -53,7 +53,7 @@ public final class GapFixes {
     if (frame == null || result == null || slot == null || !slot.isLastChance()) {
       return List.of();
     }
-    Answers answers = new Answers(result, entry, analysis.function());
+    Answers answers = new Answers(result, frame, entry, analysis);
     String failure = Answers.failureAt(slot.node(), frame, analysis.scope());
     boolean isCaught = analysis.scope().nesting(frame).catchAround(slot.node()) != null;
     Set<Boolean> failing =
@@ -65,27 +65,20 @@ public final class GapFixes {
         failure != null
             && !isCaught
             && (sharesItsTest(slot, failure, frame, analysis.scope()) || failing.size() > 1);
-    boolean onlyOnFailure = failure != null && defect.onFailure() && !isShared;
-    List<Answers.Answer> choices =
-        failure != null && onlyOnFailure
-            ? List.of(answers.passing(failure))
-            : failure != null && isShared
-                ? List.of(answers.passingAny(failure))
-                : defect.onFailure() || entry.entryPoint().isTimeout()
-                    ? List.of(answers.failing(), answers.nothing())
-                    : List.of(answers.nothing(), answers.failing());
-    List<Fix> fixes = new ArrayList<>();
-    for (Answers.Answer answer : choices) {
-      Draft draft = new Draft(frame.code().owner(), analysis.scope());
-      slot.fill().accept(draft, answer.statement().apply(draft));
-      fixes.addAll(
-          draft.fix(
-              answer.title(),
-              onlyOnFailure
-                  && Safety.ofFailingIn(frame, defect, entry, analysis)
-                  && !mayBeAnsweredAlready(slot, frame, entry, analysis.scope())));
+    if (failure != null && defect.onFailure() && !isShared) {
+      boolean safe =
+          Safety.ofFailingIn(frame, defect, entry, analysis)
+              && !mayBeAnsweredAlready(slot, frame, entry, analysis.scope());
+      return answers.write(
+          answers
+              .passing(failure)
+              .as(Safety.titleOfFailing(Answers.PASSING, entry, analysis), Fix.Grade.safeIf(safe)),
+          slot.fill());
     }
-    return fixes;
+    return Stream.of(answers.failingSooner(), answers.nothing())
+        .map(answer -> failure != null && isShared ? answers.passingAny(failure, answer) : answer)
+        .flatMap(answer -> answers.write(answer, slot.fill()).stream())
+        .toList();
   }
 
   /** A catch can follow a request that is under way, and whose answer it would now forestall. */

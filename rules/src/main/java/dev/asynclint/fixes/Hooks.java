@@ -4,6 +4,7 @@ import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.function.EntryPoint;
 import dev.asynclint.analysis.function.LifeCycle;
 import dev.asynclint.analysis.state.DeadHooks;
+import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
@@ -15,21 +16,22 @@ import dev.asynclint.model.Type;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Adds statements to one class's {@code open} and {@code close}, and those methods if it lacks
- * them.
- */
+/** Gives one class fields, statements in its {@code open}, and overrides that it lacks. */
 final class Hooks {
+  private static final List<String> RICH_METHODS =
+      List.of("getRuntimeContext", "setRuntimeContext", "getIterationRuntimeContext");
 
   private final Type owner;
   private final FunctionAnalysis analysis;
   private final LifeCycle lifeCycle;
+  private final Family family;
   private final Draft draft;
   private final Text text;
   private boolean hasNewField;
@@ -38,8 +40,23 @@ final class Hooks {
     this.owner = owner;
     this.analysis = analysis;
     this.lifeCycle = analysis.lifeCycle();
+    this.family = new Family(owner, analysis.scope());
     this.draft = draft;
     this.text = draft.text();
+  }
+
+  /**
+   * Sees to it that Flink would call a new {@code open} or {@code close}. False where it cannot.
+   */
+  boolean prepare() {
+    boolean wouldWakeAnother =
+        analysis.function().isDataStream()
+            && !owner.isA(LifeCycle.RICH)
+            && Stream.of("open", "close").anyMatch(this::isDeclaredHereOrBelow);
+    return new DeadHooks(analysis).all().isEmpty()
+        && !analysis.function().type().isPartlyUnknown()
+        && !wouldWakeAnother
+        && makeRich();
   }
 
   /** Makes the class extend {@code RichAsyncFunction}, if it must. False where it cannot. */
@@ -55,9 +72,9 @@ final class Hooks {
             span.start(),
             body);
     if (base == null
+        || RICH_METHODS.stream().anyMatch(this::isDeclaredHereOrBelow)
         || (!owner.isAnonymous()
-            && text.find("\\b(extends|record|enum|interface)\\b", span.start(), base.start())
-                != null)) {
+            && !canTakeASuperclass(text.code().substring(span.start(), base.start())))) {
       return false;
     }
     draft.replace(
@@ -75,92 +92,83 @@ final class Hooks {
     return true;
   }
 
-  /** Before all else that {@code open} does, apart from calling super. */
-  boolean addToOpen(String statements, boolean mayThrow) {
-    Method open = own(lifeCycle.opening());
-    if (isOverriddenBelow(lifeCycle.opening())) {
+  /**
+   * Before all else that {@code open} does, apart from calling super.
+   *
+   * @param statements given the name of its parameter
+   */
+  boolean addToOpen(UnaryOperator<String> statements, boolean mayThrow) {
+    List<String> parameters =
+        lifeCycle.opening().stream()
+            .min(Comparator.comparing(open -> open.owner() != owner))
+            .map(Family::parametersOf)
+            .orElseGet(() -> Stream.ofNullable(lifeCycle.openParameter()).toList());
+    Method open = family.own("open", parameters);
+    if (parameters.isEmpty() || isHiddenBelow("open", parameters)) {
       return false;
     } else if (open == null) {
-      Method inherited = lifeCycle.opening().stream().findFirst().orElse(null);
-      String parameter =
-          inherited != null ? inherited.parameterTypes().get(0).name() : lifeCycle.openParameter();
-      if (parameter == null) {
-        return false;
-      }
       String name =
           draft.fresh(
-              parameter.endsWith("Context") ? "context" : "parameters",
+              parameters.get(0).endsWith("Context") ? "context" : "parameters",
               Objects.requireNonNull(owner.span()));
-      addMethod(
-          "open(%s %s)".formatted(draft.type(parameter), name),
-          inherited,
-          (inherited != null ? "super.open(" + name + ");\n" : "") + statements,
-          true);
-      return !mayThrow || inherited == null || throwsException(inherited);
+      return override(
+          "open",
+          parameters,
+          name,
+          mayThrow,
+          superCall -> (superCall + "\n" + statements.apply(name)).strip());
     }
-    int brace = Objects.requireNonNull(open.span()).end() - 1;
-    Stmt first =
-        Objects.requireNonNull(open.body()).block().statements().stream().findFirst().orElse(null);
+    Body body = open.body();
+    int brace = body == null ? -1 : Places.closingBrace(open, text);
+    if (body == null || brace < 0) {
+      return false;
+    }
+    String parameter = body.parameters().get(0).name();
+    Stmt first = body.block().statements().stream().findFirst().orElse(null);
     if (first instanceof Stmt.Evaluate step && callsSuper(step) && step.span() != null) {
-      draft.insertAfter(step.span(), statements);
+      draft.insertAfter(step.span(), statements.apply(parameter));
     } else {
-      draft.prepend(text.partner(brace), statements);
+      draft.prepend(text.partner(brace), statements.apply(parameter));
     }
     boolean shadows =
-        open.body().parameters().stream()
-            .anyMatch(
-                parameter ->
-                    Pattern.compile("(?<!\\.)" + Text.word(parameter.name()))
-                        .matcher(statements)
-                        .find());
+        Pattern.compile("(?<!\\.)" + Text.word(parameter)).matcher(statements.apply("")).find();
     return !shadows && (!mayThrow || letThrow(open));
   }
 
   /**
-   * After all else that {@code close} does, apart from calling super. Flink calls it even if {@code
-   * open} failed.
+   * Adds a method that returns nothing. False where the inherited one is final, or rules out what
+   * the body throws.
+   *
+   * @param argument the name of the one parameter, if there is one
+   * @param body given the call of super, which is empty where there is nothing to call
    */
-  boolean releaseInClose(String field, String release) {
-    boolean mayThrow = release.equals("close");
-    Method close = own(lifeCycle.closing());
-    boolean isHidden =
-        close != null
-            && text.find(
-                    "[\\w>\\]]\\s+" + Text.word(field) + "\\s*[=;,]",
-                    Objects.requireNonNull(close.span()).start(),
-                    close.span().end())
-                != null;
-    String statements =
-        "if (%1$s != null) {\n\t%1$s.%2$s();\n}"
-            .formatted(isHidden ? "this." + field : field, release);
-    if (isOverriddenBelow(lifeCycle.closing())) {
-      return false;
-    } else if (close == null) {
-      Method inherited = lifeCycle.closing().stream().findFirst().orElse(null);
-      addMethod(
-          "close()", inherited, statements + (inherited != null ? "\nsuper.close();" : ""), false);
-      return !mayThrow || inherited == null || throwsException(inherited);
-    }
-    List<Stmt> body = Objects.requireNonNull(close.body()).block().statements();
-    if (body.size() > 1
-        && body.get(body.size() - 1) instanceof Stmt.Evaluate step
-        && callsSuper(step)
-        && step.span() != null) {
-      draft.insertBefore(step.span().start(), statements);
-    } else {
-      draft.append(Objects.requireNonNull(close.span()).end() - 1, statements);
-    }
-    boolean leavesEarly =
-        close.body().nodes().stream()
-            .anyMatch(
-                node ->
-                    node instanceof Stmt.Return
-                        || (node instanceof Expr.Assign assign
-                            && assign.target() instanceof Expr.FieldRead read
-                            && read.field().name().equals(field)));
-    return !leavesEarly
-        && (body.isEmpty() || !mayNeverEnd(body.get(body.size() - 1)))
-        && (!mayThrow || letThrow(close));
+  boolean override(
+      String name,
+      List<String> parameters,
+      String argument,
+      boolean mayThrow,
+      UnaryOperator<String> body) {
+    List<Method> above = family.above(name, parameters);
+    Method inherited = above.stream().findFirst().orElse(null);
+    boolean callsSuper =
+        inherited != null
+            && !inherited.is(Method.Trait.ABSTRACT)
+            && family.isASuperclass(inherited.owner());
+    addMethod(
+        "%s void %s(%s)%s"
+            .formatted(
+                inherited == null || inherited.is(Method.Trait.PUBLIC) ? "public" : "protected",
+                name,
+                parameters.isEmpty() ? "" : draft.type(parameters.get(0)) + " " + argument,
+                throwsClauseOf(inherited)),
+        body.apply(callsSuper ? "super.%s(%s);".formatted(name, argument) : ""),
+        name.equals("open"));
+    // A subclass could not keep its override, were that less visible than the new one.
+    return above.stream().noneMatch(method -> method.is(Method.Trait.FINAL))
+        && family
+            .below(name, parameters)
+            .allMatch(method -> method.is(Method.Trait.PUBLIC) || method.is(Method.Trait.PROTECTED))
+        && (!mayThrow || above.stream().allMatch(Family::throwsException));
   }
 
   /** After the last field, or at the start of the class. */
@@ -203,21 +211,23 @@ final class Hooks {
                         && read.field().name().equals(name));
   }
 
-  private void addMethod(String signature, @Nullable Method inherited, String body, boolean first) {
-    String thrown =
-        inherited == null
-            ? " throws Exception"
-            : inherited.thrownTypes().isEmpty()
-                ? ""
-                : inherited.thrownTypes().stream()
-                    .map(
-                        type ->
-                            type.packageName().equals("java.lang")
-                                ? type.simpleName()
-                                : draft.type(type.name().replace('$', '.')))
-                    .collect(Collectors.joining(", ", " throws ", ""));
-    String method =
-        "@Override\npublic void %s%s {\n%s\n}".formatted(signature, thrown, Draft.indented(body));
+  private String throwsClauseOf(@Nullable Method inherited) {
+    if (inherited == null) {
+      return " throws Exception";
+    }
+    return inherited.thrownTypes().isEmpty()
+        ? ""
+        : inherited.thrownTypes().stream()
+            .map(
+                type ->
+                    type.packageName().equals("java.lang")
+                        ? type.simpleName()
+                        : draft.type(type.name().replace('$', '.')))
+            .collect(Collectors.joining(", ", " throws ", ""));
+  }
+
+  private void addMethod(String head, String body, boolean first) {
+    String method = "@Override\n%s {\n%s\n}".formatted(head, Draft.indented(body));
     Span entry =
         analysis.function().entryPoints().stream()
             .map(EntryPoint::code)
@@ -246,20 +256,13 @@ final class Hooks {
   }
 
   /** Adds {@code throws Exception}, if neither a base class nor a caller stands in the way. */
-  private boolean letThrow(Method hook) {
-    boolean narrowedAbove =
-        owner.ancestry().stream()
-            .skip(1)
-            .filter(analysis.scope()::follows)
-            .flatMap(type -> type.methods().stream())
-            .anyMatch(method -> hook.overrides(method) && !throwsException(method));
-    if (throwsException(hook)) {
+  boolean letThrow(Method hook) {
+    if (Family.throwsException(hook)) {
       return true;
-    } else if (narrowedAbove
-        || owner.isA("java.io.Closeable")
+    } else if (!family.above(hook.name(), Family.parametersOf(hook)).stream()
+            .allMatch(Family::throwsException)
         || new DeadHooks(analysis).isCalledByTheProject(hook)
-        || analysis.scope().program().subtypesOf(owner.name()).stream()
-            .anyMatch(type -> type != owner)) {
+        || family.heirs().findAny().isPresent()) {
       return false;
     }
     int parameters = text.partner(Places.parametersOf(hook, text));
@@ -270,58 +273,35 @@ final class Hooks {
     return true;
   }
 
-  private @Nullable Method own(List<Method> hooks) {
-    return owner.methods().stream()
-        .filter(
-            method ->
-                hooks.stream().anyMatch(hook -> hook == method || hook.overrides(method))
-                    && method.body() != null
-                    && Places.closingBrace(method, text) >= 0)
-        .findFirst()
-        .orElse(null);
+  /** Whether the function overrides the class's hook, and never calls it. */
+  boolean isHiddenBelow(String name, List<String> parameters) {
+    return family
+        .below(name, parameters)
+        .anyMatch(
+            override ->
+                analysis.function().type().ancestry().contains(override.owner())
+                    && Family.superCallsIn(override).isEmpty());
   }
 
-  /**
-   * A subclass that overrides the hook, and does not call super, would never run the statements.
-   */
-  private boolean isOverriddenBelow(List<Method> hooks) {
-    return hooks.stream()
-        .anyMatch(
-            hook ->
-                !owner.ancestry().contains(hook.owner())
-                    && hook.calls().stream()
-                        .noneMatch(
-                            call ->
-                                call.dispatch() == Call.Dispatch.DIRECT
-                                    && call.method().name().equals(hook.name())));
+  /** The bound of a type parameter is no superclass. */
+  private static boolean canTakeASuperclass(String declaration) {
+    return !Pattern.compile("\\b(extends|record|enum|interface)\\b")
+        .matcher(withoutTypeParameters(declaration))
+        .find();
+  }
+
+  private static String withoutTypeParameters(String code) {
+    String shorter = code.replaceAll("<[^<>]*>", " ");
+    return shorter.equals(code) ? code : withoutTypeParameters(shorter);
+  }
+
+  private boolean isDeclaredHereOrBelow(String method) {
+    return !owner.methodsNamed(method).isEmpty() || family.below(method).findAny().isPresent();
   }
 
   private static boolean callsSuper(Stmt.Evaluate statement) {
     return statement.expression() instanceof Call call
         && call.dispatch() == Call.Dispatch.DIRECT
         && call.receiver() instanceof Expr.This;
-  }
-
-  private static boolean throwsException(Method method) {
-    return method.thrownTypes().stream()
-        .anyMatch(type -> type.name().equals("java.lang.Exception"));
-  }
-
-  /** Code after such a statement may be unreachable, and not compile. */
-  private static boolean mayNeverEnd(Stmt statement) {
-    if (statement instanceof Stmt.Block block) {
-      return !block.statements().isEmpty()
-          && mayNeverEnd(block.statements().get(block.statements().size() - 1));
-    } else if (statement instanceof Stmt.Try attempt) {
-      return mayNeverEnd(attempt.body()) || mayNeverEnd(attempt.finalizer());
-    } else if (statement instanceof Stmt.If branch) {
-      return mayNeverEnd(branch.then()) && mayNeverEnd(branch.otherwise());
-    }
-    return statement.descendants().stream()
-        .anyMatch(
-            node ->
-                node instanceof Stmt.Throw
-                    || (node instanceof Stmt.Loop loop
-                        && loop.condition() instanceof Expr.Literal));
   }
 }

@@ -108,7 +108,7 @@ public final class JoinFixes {
         draft
             .lines(callback.head() + Draft.indented(guarded) + "\n});", text.indentAt(span.start()))
             .stripLeading());
-    return draft.fix("move the rest of the method into whenComplete", false);
+    return draft.fix("move the rest of the method into whenComplete", Fix.Grade.UNSAFE);
   }
 
   private Callback takingTheValue(Call join, Node statement, Span span, String result) {

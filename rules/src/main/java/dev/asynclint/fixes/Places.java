@@ -133,6 +133,16 @@ final class Places {
     return null;
   }
 
+  /** What is written before the method's name, in a call with a receiver and arguments. */
+  static String receiverOf(Call call, Text text) {
+    int dot = text.code().lastIndexOf('.', argumentsOf(call, text));
+    return text.written(call.span().start(), text.before(dot) + 1);
+  }
+
+  static boolean mayReturn(Stmt statement) {
+    return statement.descendants().stream().anyMatch(Stmt.Return.class::isInstance);
+  }
+
   /** Whether the code gives a value back. */
   static boolean returnsAValue(Frame frame) {
     return frame.code() instanceof Method method

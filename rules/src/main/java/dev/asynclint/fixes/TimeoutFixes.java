@@ -1,15 +1,20 @@
 package dev.asynclint.fixes;
 
 import dev.asynclint.Fix;
+import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.function.EntryPoint;
+import dev.asynclint.analysis.state.SharedInput;
+import dev.asynclint.analysis.value.Shapes;
 import dev.asynclint.model.Method;
+import dev.asynclint.model.Names;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Text;
-import java.util.ArrayList;
+import dev.asynclint.model.Type;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.MatchResult;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Adds a {@code timeout} beside {@code asyncInvoke}, with the same types. */
 public final class TimeoutFixes {
@@ -19,11 +24,12 @@ public final class TimeoutFixes {
   private TimeoutFixes() {}
 
   public static List<Fix> of(FunctionAnalysis analysis) {
-    EntryPoint entry = analysis.function().entryPoints().stream().findFirst().orElse(null);
+    EntryAnalysis entry = analysis.entryPoints().stream().findFirst().orElse(null);
     if (entry == null
-        || !(entry.code() instanceof Method invoke)
+        || !(entry.entryPoint().code() instanceof Method invoke)
         || !analysis.function().owns(invoke.span())
-        || invoke.owner().supertypes().isEmpty()) {
+        || !invoke.owner().isA(Names.ASYNC_FUNCTION)
+        || hasANamesake(new Family(invoke.owner(), analysis.scope()))) {
       return List.of();
     }
     Span method = Objects.requireNonNull(invoke.span());
@@ -35,36 +41,75 @@ public final class TimeoutFixes {
     }
     String input = parameters.group(2);
     String result = parameters.group(5);
-    List<Answers.Answer> answers = new ArrayList<>();
-    if (parameters.group(4) != null
-        && parameters
-            .group(1)
-            .replaceAll("\\s", "")
-            .equals(parameters.group(4).replaceAll("\\s", ""))) {
-      answers.add(
-          new Answers.Answer(
-              "add a timeout that passes the input through",
-              draft ->
-                  "%s.complete(%s.singleton(%s));"
-                      .formatted(result, draft.type("java.util.Collections"), input)));
-    }
-    answers.add(
+    // A subclass's own timeout may declare what Flink's does.
+    boolean hasHeirs = new Family(invoke.owner(), analysis.scope()).heirs().findAny().isPresent();
+    String signature =
+        "timeout(%s %s, %s %s)%s"
+            .formatted(
+                parameters.group(1),
+                input,
+                parameters.group(3),
+                result,
+                hasHeirs || invoke.owner().isAbstract() ? " throws Exception" : "")
+            .replaceAll("\\s+", " ");
+    Answers answers = new Answers(result, entry.graph().root(), entry, analysis);
+    Answers.Answer failing =
         new Answers.Answer(
             "add a timeout that fails the job on purpose",
-            draft -> Answers.timedOut(result, draft)));
-    List<Fix> fixes = new ArrayList<>();
-    for (Answers.Answer answer : answers) {
-      Draft draft = new Draft(invoke.owner(), analysis.scope());
-      String signature =
-          "%s %s, %s %s"
-              .formatted(parameters.group(1), input, parameters.group(3), result)
-              .replaceAll("\\s+", " ");
-      draft.insertAfter(
-          method,
-          "\n@Override\npublic void timeout(%s) {\n\t%s\n}"
-              .formatted(signature, answer.statement().apply(draft)));
-      fixes.addAll(draft.fix(answer.title(), false));
-    }
-    return fixes;
+            Fix.Grade.UNSAFE,
+            draft -> Answers.timedOut(result, draft));
+    return (canPassThrough(parameters.group(1), parameters.group(4), entry, analysis)
+            ? Stream.of(failing, passingThrough(input, answers))
+            : Stream.of(failing))
+        .flatMap(
+            answer ->
+                answers
+                    .write(
+                        answer,
+                        (draft, body) ->
+                            draft.insertAfter(
+                                method,
+                                "\n@Override\npublic void %s {\n%s\n}"
+                                    .formatted(signature, Draft.indented(body))))
+                    .stream())
+        .toList();
+  }
+
+  /** One above may be final, and one that a subclass has from an interface would be displaced. */
+  private static boolean hasANamesake(Family family) {
+    return Stream.concat(Stream.of(family.owner()), family.heirs())
+        .flatMap(type -> type.ancestry().stream())
+        .filter(type -> type == family.owner() || !type.ancestry().contains(family.owner()))
+        .filter(type -> !type.name().equals(Names.ASYNC_FUNCTION))
+        .flatMap(type -> type.methodsNamed("timeout").stream())
+        .map(Method::parameterTypes)
+        .anyMatch(types -> types.size() == 2 && types.get(1).isA(Names.RESULT_FUTURE));
+  }
+
+  private static boolean canPassThrough(
+      String inputType,
+      @Nullable String outputType,
+      EntryAnalysis entry,
+      FunctionAnalysis analysis) {
+    String written = inputType.replaceAll("\\s", "");
+    Type erased = entry.graph().root().body().parameters().get(0).type();
+    return outputType != null
+        && written.equals(outputType.replaceAll("\\s", ""))
+        && Shapes.isFixedBy(erased, written, analysis.scope())
+        && (Shapes.isValue(erased) || !SharedInput.mayChangeOnAnotherThread(entry, erased));
+  }
+
+  private static Answers.Answer passingThrough(String input, Answers answers) {
+    return new Answers.Answer(
+        "add a timeout that passes the input through, and counts it in a metric",
+        Fix.Grade.MANUAL,
+        draft -> {
+          String count =
+              Metrics.count("passedThroughRecords", answers.frame(), answers.analysis(), draft);
+          return count == null
+              ? null
+              : "%s\n%s.complete(%s.singleton(%s));"
+                  .formatted(count, answers.result(), draft.type("java.util.Collections"), input);
+        });
   }
 }

@@ -17,9 +17,11 @@ public final class Method implements Code {
   /** The modifiers that matter to an analysis. */
   public enum Trait {
     PUBLIC,
+    PROTECTED,
     PRIVATE,
     STATIC,
     ABSTRACT,
+    FINAL,
     SYNCHRONIZED
   }
 

@@ -20,6 +20,7 @@ public final class Names {
       "org.apache.flink.streaming.api.functions.async.RichAsyncFunction";
   public static final String RESULT_FUTURE =
       "org.apache.flink.streaming.api.functions.async.ResultFuture";
+  public static final String TUPLE = "org.apache.flink.api.java.tuple.Tuple";
 
   /** Stands for a type of which not even the name is known. */
   public static final String UNKNOWN = "?";

@@ -8,7 +8,7 @@ import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.result.Nulls;
-import dev.asynclint.fixes.CompletionFixes;
+import dev.asynclint.fixes.NullFixes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -52,8 +52,7 @@ public final class AsyncNullResult implements Rule.OnFunctions {
                         ? "Flink emits the null, and most serializers and later functions fail the job on it."
                         : "The job fails with a NullPointerException that names no cause.",
                     "complete with Collections.emptyList() to emit nothing")
-                .with(
-                    () -> new CompletionFixes(found.completion(), entry, analysis).replaceNull()));
+                .with(() -> new NullFixes(found.completion(), entry, analysis).replaceNull()));
       }
     }
     return findings;

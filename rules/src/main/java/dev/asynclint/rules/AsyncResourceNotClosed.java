@@ -7,8 +7,7 @@ import dev.asynclint.Rule;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.resource.Leaks;
 import dev.asynclint.analysis.resource.Resource;
-import dev.asynclint.fixes.LifeCycleFixes;
-import dev.asynclint.model.Field;
+import dev.asynclint.fixes.ReleaseFixes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,8 +34,7 @@ public final class AsyncResourceNotClosed implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (Leaks.Leak leak : Leaks.in(analysis)) {
       Resource resource = leak.resource();
-      List<Field> fields = resource.fields();
-      String holder = fields.isEmpty() ? "" : " (in `" + fields.get(fields.size() - 1) + "`)";
+      String holder = leak.holder() == null ? "" : " (in `" + leak.holder().field() + "`)";
       findings.add(
           new Finding(
                   Level.WARNING,
@@ -44,11 +42,22 @@ public final class AsyncResourceNotClosed implements Rule.OnFunctions {
                   "open makes " + resource.what() + holder + " that close never releases",
                   Finding.beyondOneStep(resource.steps()),
                   "The task manager outlives the task, so every restart leaks another set of threads or connections.",
-                  (fields.isEmpty() ? "keep it in a field, and call " : "call ")
-                      + leak.release()
-                      + "() on it from close")
-              .with(() -> LifeCycleFixes.release(leak, analysis)));
+                  remedy(leak))
+              .with(() -> ReleaseFixes.of(leak, analysis)));
     }
     return findings;
+  }
+
+  private static String remedy(Leaks.Leak leak) {
+    Leaks.Holder holder = leak.holder();
+    if (holder == null) {
+      return "keep it in a field, and call " + leak.release() + "() on it from close";
+    } else if (holder.holdsItself()) {
+      return "call " + holder.field() + "." + leak.release() + "() from close";
+    }
+    return holder.release() != null
+        ? "call " + holder.field() + "." + holder.release().name() + "() from close"
+        : "give %s a method that calls %s() on it, and call that from close"
+            .formatted(holder.field().type().simpleName(), leak.release());
   }
 }

@@ -10,7 +10,7 @@ import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.result.LateFills;
 import dev.asynclint.analysis.state.ReusedFields;
-import dev.asynclint.fixes.CompletionFixes;
+import dev.asynclint.fixes.ReuseFixes;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,8 +45,7 @@ public final class AsyncResultReused implements Rule.OnFunctions {
                               "`" + field + "`, which all records reuse",
                               "Records that wait their turn all emit what the last one left in it.",
                               "make a new collection for each record")
-                          .with(
-                              () -> new CompletionFixes(completion, entry, analysis).copy(null))));
+                          .with(() -> new ReuseFixes(completion, entry, analysis).copy(null))));
       for (LateFills.LateFill fill : LateFills.in(entry.completions())) {
         findings.add(
             finding(
@@ -61,9 +60,7 @@ public final class AsyncResultReused implements Rule.OnFunctions {
                     "What is emitted depends on which comes first, and is often nothing.",
                     "complete only when the collection is final")
                 .with(
-                    () ->
-                        new CompletionFixes(fill.completion(), entry, analysis)
-                            .copy(fill.change())));
+                    () -> new ReuseFixes(fill.completion(), entry, analysis).copy(fill.change())));
       }
     }
     return findings;

@@ -58,7 +58,7 @@ public final class SuppressionFix {
             + (member instanceof NodeWithSimpleName<?> named
                 ? named.getNameAsString()
                 : "this field"),
-        true,
+        Fix.Grade.SAFE,
         whole,
         List.of(edit),
         List.of());

@@ -91,7 +91,7 @@ public final class Wirings {
         : null;
   }
 
-  private static boolean isWait(Call call) {
+  static boolean isWait(Call call) {
     return call.method().owner().name().equals(ASYNC_DATA_STREAM)
         && call.method().name().contains("Wait")
         && call.arguments().size() >= 4;

@@ -13,22 +13,36 @@ import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Node;
 import dev.asynclint.model.Type;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Where one resource goes after it is made. Objects are told apart by the call that makes them. */
 final class Custody {
+  /**
+   * A static field, or one of the function, through which the resource can be reached.
+   *
+   * @param distance 0 where it holds the resource itself, 1 for an object that does, and so on
+   * @param wasHandedIt whether its object got the resource from the function, and did not make it
+   */
+  record Keeper(Field field, int distance, boolean wasHandedIt) {}
+
   private final CallGraph graph;
   private final Values values;
   private final Scope scope;
   private final Set<Call> aliases = new HashSet<>();
-  private final Set<Call> owners = new HashSet<>();
+  private final Map<Call, Integer> owners = new HashMap<>();
+  private final Set<Call> borrowers = new HashSet<>();
+  private final Map<Field, Keeper> keepers = new LinkedHashMap<>();
   private final Set<Field> fields = new LinkedHashSet<>();
   private final Set<Type> declaredTypes = new LinkedHashSet<>();
-  private boolean isLongLived;
   private boolean isHeld;
   private boolean escapes;
 
@@ -41,14 +55,21 @@ final class Custody {
         opening.call().method().isConstructor()
             ? opening.call().method().owner()
             : opening.call().method().returnType());
-    for (int before = 0; before < aliases.size() + owners.size(); ) {
-      before = aliases.size() + owners.size();
+    for (int before = 0; before < aliases.size() + owners.size() + borrowers.size(); ) {
+      before = aliases.size() + owners.size() + borrowers.size();
       graph.frames().forEach(frame -> frame.body().nodes().forEach(node -> follow(node, frame)));
     }
   }
 
   List<Field> fields() {
     return List.copyOf(fields);
+  }
+
+  /** The nearest first, and of those the one that made it. */
+  List<Keeper> keepers() {
+    return keepers.values().stream()
+        .sorted(Comparator.comparing(Keeper::distance).thenComparing(Keeper::wasHandedIt))
+        .toList();
   }
 
   /** Its own type, and those of the variables and fields that it is put into. */
@@ -63,7 +84,7 @@ final class Custody {
 
   /** Whether it, or its owner, goes into a static field or a field of the function. */
   boolean isLongLived() {
-    return isLongLived;
+    return !keepers.isEmpty();
   }
 
   /** Whether it goes into a container, or to code that may take charge of it. */
@@ -78,14 +99,27 @@ final class Custody {
 
   /** Whether the expression may be the resource or an object that holds it. */
   boolean holds(@Nullable Expr expr, Frame frame) {
-    return is(expr, frame) || isFrom(owners, expr, frame);
+    return is(expr, frame) || isFrom(owners.keySet(), expr, frame);
   }
 
   private boolean isFrom(Set<Call> makers, @Nullable Expr expr, Frame frame) {
-    return expr != null
-        && values.of(expr, frame).stream()
-            .anyMatch(
-                origin -> origin instanceof Value.OfCall made && makers.contains(made.call()));
+    return makersOf(expr, frame).anyMatch(makers::contains);
+  }
+
+  private int distanceOf(Expr holder, Frame frame) {
+    return makersOf(holder, frame)
+        .flatMap(
+            maker ->
+                Stream.ofNullable(aliases.contains(maker) ? Integer.valueOf(0) : owners.get(maker)))
+        .min(Comparator.naturalOrder())
+        .orElseThrow();
+  }
+
+  private Stream<Call> makersOf(@Nullable Expr expr, Frame frame) {
+    return values.of(expr, frame).stream()
+        .flatMap(
+            origin ->
+                origin instanceof Value.OfCall made ? Stream.of(made.call()) : Stream.empty());
   }
 
   private void follow(Node node, Frame frame) {
@@ -111,9 +145,14 @@ final class Custody {
       }
       for (Value object : values.of(target.target(), frame)) {
         if (target.target() == null || object instanceof Value.Self) {
-          isLongLived = true;
+          keepers.put(
+              target.field(),
+              new Keeper(
+                  target.field(),
+                  distanceOf(assign.value(), frame),
+                  isFrom(borrowers, assign.value(), frame)));
         } else if (object instanceof Value.Made owner && graph.runs(graph.sites().of(owner))) {
-          owners.add(owner.call());
+          owners.merge(owner.call(), distanceOf(assign.value(), frame) + 1, Math::min);
         } else {
           escapes = true;
         }
@@ -121,6 +160,11 @@ final class Custody {
     } else {
       escapes = true;
     }
+  }
+
+  private boolean isTheFunctions(Frame frame) {
+    return graph.root().self() instanceof Value.Self function
+        && function.type().ancestry().contains(frame.code().owner());
   }
 
   private void pass(Site site) {
@@ -133,6 +177,11 @@ final class Custody {
         && (effect == null || effect == Effect.CALLS_MAYBE)
         && scope.opening(call) == null) {
       escapes |= call.arguments().stream().anyMatch(argument -> holds(argument, frame));
+    }
+    if (isTheFunctions(frame) && call.arguments().stream().anyMatch(given -> holds(given, frame))) {
+      Stream.concat(makersOf(call, frame), makersOf(call.receiver(), frame))
+          .filter(owners::containsKey)
+          .forEach(borrowers::add);
     }
     for (Handler handler : site.handlers()) {
       escapes |=

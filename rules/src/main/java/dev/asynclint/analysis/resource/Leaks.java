@@ -19,6 +19,7 @@ import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Node;
+import dev.asynclint.model.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,8 +28,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the resources that {@code open} makes and nothing releases. */
 public final class Leaks {
-  /** A resource, and the name of the method that would release it. */
-  public record Leak(Resource resource, String release) {}
+  /**
+   * A resource that is never released.
+   *
+   * @param release the name of its method that would do it
+   * @param holder null where no field is in charge of it
+   */
+  public record Leak(Resource resource, String release, @Nullable Holder holder) {}
+
+  /**
+   * The field that is in charge of a resource.
+   *
+   * @param holdsItself false where it holds the resource's owner
+   * @param release the owner's method that releases it, if it has one
+   */
+  public record Holder(Field field, boolean holdsItself, @Nullable Method release) {}
 
   private static final Pattern RELEASES =
       Pattern.compile(
@@ -93,7 +107,51 @@ public final class Leaks {
                 Objects.requireNonNull(scope.opening(site.call())).what(),
                 routes.to(site),
                 custody.fields()),
-            release.methods().get(0).pattern());
+            release.methods().get(0).pattern(),
+            holderOf(custody));
+  }
+
+  /** An object that was handed the resource is in charge of it only if it can release it. */
+  private @Nullable Holder holderOf(Custody custody) {
+    List<Holder> holders = new ArrayList<>();
+    for (Custody.Keeper keeper : custody.keepers()) {
+      boolean holdsItself = keeper.distance() == 0;
+      Method release = holdsItself ? null : releaseBy(keeper.field().type(), custody);
+      if (holdsItself || !keeper.wasHandedIt() || release != null) {
+        holders.add(new Holder(keeper.field(), holdsItself, release));
+      }
+    }
+    return holders.stream()
+        .filter(
+            holder ->
+                holder.holdsItself()
+                    && scope.catalogue().about(holder.field().type(), Effect.RELEASES::equals)
+                        != null)
+        .findFirst()
+        .or(() -> holders.stream().findFirst())
+        .orElse(null);
+  }
+
+  private @Nullable Method releaseBy(Type owner, Custody custody) {
+    return owner.ancestry().stream()
+        .filter(scope::follows)
+        .flatMap(type -> type.methods().stream())
+        .filter(
+            method ->
+                RELEASES.matcher(method.name()).matches()
+                    && method.is(Method.Trait.PUBLIC)
+                    && method.parameterTypes().isEmpty()
+                    && Scope.dispatch(owner, method) == method)
+        .filter(
+            method ->
+                method.calls().stream()
+                    .anyMatch(
+                        call ->
+                            RELEASES.matcher(call.method().name()).matches()
+                                && call.receiver() instanceof Expr.FieldRead part
+                                && custody.fields().contains(part.field())))
+        .findFirst()
+        .orElse(null);
   }
 
   /**

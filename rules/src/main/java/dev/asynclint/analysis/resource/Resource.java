@@ -10,6 +10,6 @@ import java.util.List;
  *
  * @param what a noun phrase, such as "an executor"
  * @param steps the calls that lead to its making
- * @param fields those that hold it or its owner, the innermost first
+ * @param fields all that hold it, or an object that does
  */
 public record Resource(Site site, String what, List<Trace.Step> steps, List<Field> fields) {}

@@ -87,6 +87,8 @@ public final class JsonReport {
                         fix.title(),
                         "safe",
                         fix.safe(),
+                        "grade",
+                        fix.grade().spelling(),
                         "file",
                         Results.display(JavaFile.of(fix.territory()).path(), base),
                         "edits",

@@ -126,7 +126,7 @@ public final class SarifReport {
                 "replacements",
                 replacements)),
         "properties",
-        object("safe", fix.safe()));
+        object("safe", fix.safe(), "grade", fix.grade().spelling()));
   }
 
   private Object step(Diagnostic.Step step) {

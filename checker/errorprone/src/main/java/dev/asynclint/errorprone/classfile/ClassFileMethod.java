@@ -24,6 +24,8 @@ final class ClassFileMethod implements Method.Details {
   private static final Map<Method.Trait, Integer> ACCESS =
       Map.of(
           Method.Trait.PUBLIC, Opcodes.ACC_PUBLIC,
+          Method.Trait.PROTECTED, Opcodes.ACC_PROTECTED,
+          Method.Trait.FINAL, Opcodes.ACC_FINAL,
           Method.Trait.PRIVATE, Opcodes.ACC_PRIVATE,
           Method.Trait.STATIC, Opcodes.ACC_STATIC,
           Method.Trait.ABSTRACT, Opcodes.ACC_ABSTRACT);

@@ -92,6 +92,10 @@ final class SourceMethods {
     Map.of(
             Method.Trait.PUBLIC,
             declared.isPublic() || (owner.isInterface() && !declared.isPrivate()),
+            Method.Trait.PROTECTED,
+            declared.isProtected(),
+            Method.Trait.FINAL,
+            method != null && method.isFinal(),
             Method.Trait.PRIVATE,
             declared.isPrivate(),
             Method.Trait.STATIC,

@@ -1,0 +1,118 @@
+package dev.asynclint.fixes;
+
+import dev.asynclint.Fix;
+import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.resource.Leaks;
+import dev.asynclint.analysis.resource.Resource;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Nesting;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Field;
+import dev.asynclint.model.Stmt;
+import dev.asynclint.model.Type;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Makes {@code close} release what {@code open} made. */
+public final class ReleaseFixes {
+  private ReleaseFixes() {}
+
+  public static List<Fix> of(Leaks.Leak leak, FunctionAnalysis analysis) {
+    Resource resource = leak.resource();
+    Leaks.Holder holder = leak.holder();
+    // What a static field holds is shared with the other subtasks.
+    if (resource.fields().stream().anyMatch(field -> field.is(Field.Trait.STATIC))) {
+      return List.of();
+    } else if (holder == null) {
+      return keepAndRelease(resource.site(), analysis);
+    }
+    Field field = holder.field();
+    Release release =
+        holder.holdsItself()
+            ? Release.of(field.type(), analysis.scope())
+            : holder.release() == null ? null : Release.by(holder.release());
+    Type owner = resource.steps().get(0).code().owner();
+    if (release == null
+        || mayHoldAnother(field, analysis)
+        || owner.span() == null
+        || !owner.ancestry().contains(field.owner())) {
+      return List.of();
+    }
+    Draft draft = new Draft(owner, analysis.scope());
+    boolean inSight =
+        field.owner() == owner
+            || analysis.lifeCycle().opening().stream()
+                .filter(open -> open.owner() == owner)
+                .flatMap(open -> open.nodesAndClosures().stream())
+                .anyMatch(node -> node instanceof Expr.FieldRead read && read.field() == field);
+    return inSight
+        ? released(
+            field.name(),
+            release,
+            "release it in close",
+            new CloseHook(owner, analysis, draft),
+            draft)
+        : List.of();
+  }
+
+  /**
+   * A release that throws fails the job as it finishes, and code after any may miss the resource.
+   */
+  private static List<Fix> released(
+      String field, Release release, String title, CloseHook close, Draft draft) {
+    return close.add(field, release)
+        ? draft.fix(title, Fix.Grade.safeIf(release.isQuiet() && close.runsLast()))
+        : List.of();
+  }
+
+  private static List<Fix> keepAndRelease(Site site, FunctionAnalysis analysis) {
+    Frame frame = site.frame();
+    Type owner = frame.code().owner();
+    Nesting nesting = analysis.scope().nesting(frame);
+    if (!analysis.lifeCycle().opening().contains(frame.code())
+        || owner.span() == null
+        || !(nesting.parent(site.call()) instanceof Expr.Assign assign)
+        || !(assign.target() instanceof Expr.Local local)
+        || !(nesting.parent(assign) instanceof Stmt.Evaluate statement)) {
+      return List.of();
+    }
+    Draft draft = new Draft(owner, analysis.scope());
+    Hooks hooks = new Hooks(owner, analysis, draft);
+    String name = local.variable().name();
+    Places.Declaration declaration = Places.declaration(statement.span(), name, draft.text());
+    Release release = Release.of(local.variable().type(), analysis.scope());
+    if (declaration == null
+        || release == null
+        || !hooks.isFreeOutside(name, Objects.requireNonNull(frame.code().span()))
+        || nesting.around(statement).stream()
+            .anyMatch(node -> node instanceof Stmt.Loop || node instanceof Stmt.ForEach)) {
+      return List.of();
+    }
+    hooks.addField("private transient %s %s;".formatted(declaration.type(draft.text()), name));
+    draft.replace(Objects.requireNonNull(statement.span()).start(), declaration.nameStart(), "");
+    return released(
+        name,
+        release,
+        "keep it in a field, and release it in close",
+        new CloseHook(owner, analysis, draft),
+        draft);
+  }
+
+  /** What else the field is given may be shared. */
+  private static boolean mayHoldAnother(Field field, FunctionAnalysis analysis) {
+    return analysis.lifeCycle().opening().stream()
+            .flatMap(
+                open -> analysis.graphOf(open).stores().getOrDefault(field, List.of()).stream())
+            .flatMap(
+                store ->
+                    store.assignment().value() instanceof Expr.Conditional choice
+                        ? Stream.of(choice.whenTrue(), choice.whenFalse())
+                        : Stream.of(store.assignment().value()))
+            .filter(value -> !(value instanceof Expr.Literal))
+            .distinct()
+            .count()
+        > 1;
+  }
+}
