@@ -95,7 +95,7 @@ class FixesTest {
     assertThat(before).containsAtLeastElementsIn(identities(after));
     assertThat(
             after.diagnostics().stream()
-                .filter(each -> !each.finding().fixes().isEmpty())
+                .filter(each -> each.finding().firstFix(true) != null)
                 .map(FixesTest::identity)
                 .toList())
         .isEmpty();

@@ -51,7 +51,6 @@ class ScannerFixesTest {
             "NoFailureMethod",
             "ThrowingTask",
             "SwallowingCatch",
-            "NeverCloses",
             "HidesItsFieldInClose");
   }
 
@@ -63,8 +62,7 @@ class ScannerFixesTest {
         "Semaphore s; public void asyncInvoke(String k, ResultFuture<String> r) { if (k.isEmpty()) { r.complete(List.of(k + k)); } s.release(); r.complete(List.of(k)); }",
         "List<String> all = new ArrayList<>(); public void asyncInvoke(String k, ResultFuture<String> r) { all.add(k); r.complete(all); }",
         "ExecutorService p; public void asyncInvoke(String k, ResultFuture<String> r) { p.execute(() -> { if (k.isEmpty()) throw new IllegalStateException(); r.complete(List.of(\"\"\"\n a\"\"\")); }); }",
-        "int n; public void open(OpenContext c) { n = 4; } public void asyncInvoke(String k, ResultFuture<String> r) { ExecutorService p = Executors.newFixedThreadPool(n); p.execute(() -> r.complete(List.of(k))); }",
-        "transient ExecutorService p; public void open(OpenContext c) { p = Executors.newCachedThreadPool(); } public void close() { try { throw new IllegalStateException(); } finally {} } public void asyncInvoke(String k, ResultFuture<String> r) { r.complete(List.of(k)); }"
+        "int n; public void open(OpenContext c) { n = 4; } public void asyncInvoke(String k, ResultFuture<String> r) { ExecutorService p = Executors.newFixedThreadPool(n); p.execute(() -> r.complete(List.of(k))); }"
       })
   void aFixThatWouldDoHarmIsNotOffered(String members) throws IOException {
     Files.writeString(

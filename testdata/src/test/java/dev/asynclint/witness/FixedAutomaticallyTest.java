@@ -11,7 +11,6 @@ import dev.asynclint.fixtures.nullresult.NullForNoPrice;
 import dev.asynclint.fixtures.resourcenotclosed.PoolLeftRunning;
 import dev.asynclint.fixtures.resourceperrecord.PoolForEachRecord;
 import dev.asynclint.fixtures.resultcompletedtwice.PricesInTwoParts;
-import dev.asynclint.fixtures.resultnotcompleted.PricesWithoutElse;
 import dev.asynclint.fixtures.resultreused.PricesInOneList;
 import dev.asynclint.fixtures.support.Workers;
 import dev.asynclint.fixtures.transientinitializer.CountSetTooEarly;
@@ -48,11 +47,8 @@ class FixedAutomaticallyTest {
           PoolLeftRunning.class,
           PoolForEachRecord.class,
           PricesInTwoParts.class,
-          PricesWithoutElse.class,
           PricesInOneList.class,
           CountSetTooEarly.class);
-  private static final List<String> ALL_BUT_JAM =
-      ShopWitness.outputsWith("").stream().filter(line -> !line.isEmpty()).toList();
 
   private static URLClassLoader mended;
 
@@ -94,9 +90,9 @@ class FixedAutomaticallyTest {
   }
 
   @Test
-  void aLateRecordPassesThrough() throws SQLException {
-    assertThat(run(new AsyncMissingTimeoutWitnessTest()).outputs())
-        .isEqualTo(ShopWitness.outputsWith("jam"));
+  void aLateRecordFailsTheJobOnPurpose() throws SQLException {
+    assertThat(run(new AsyncMissingTimeoutWitnessTest()).failure())
+        .contains("The request timed out");
   }
 
   @Test
@@ -106,13 +102,9 @@ class FixedAutomaticallyTest {
   }
 
   @Test
-  void aMissNeitherFailsTheJobNorWaitsForItsTimeout() throws SQLException {
-    for (ShopWitness witness :
-        List.of(new AsyncNullResultWitnessTest(), new AsyncResultNotCompletedWitnessTest())) {
-      ShopWitness.Outcome outcome = run(witness);
-      assertThat(outcome.failure()).isEmpty();
-      assertThat(outcome.outputs()).isEqualTo(ALL_BUT_JAM);
-    }
+  void aMissFailsTheJobAndSaysWhy() throws SQLException {
+    assertThat(run(new AsyncNullResultWitnessTest()).failure())
+        .contains("No result for the record");
   }
 
   @Test

@@ -24,7 +24,11 @@ class FixTest {
   private static final String CATCH =
       "try { result.complete(List.of(\"\" + Long.valueOf(key))); } catch (RuntimeException e) { e.printStackTrace(); }";
   private static final String WITH_A_FALLBACK =
-      Workspace.LOOKUP_TEXT.replace("result.complete(List.of(dao.find(key)));", CATCH);
+      Workspace.LOOKUP_TEXT
+              .replace("result.complete(List.of(dao.find(key)));", CATCH)
+              .replace(
+                  "import shop", "import org.apache.flink.streaming.api.datastream.*;\nimport shop")
+          + "class Job { void wire(DataStream<String> keys) { AsyncDataStream.orderedWait(keys, new Lookup(), 1, java.util.concurrent.TimeUnit.SECONDS); } }\n";
   static final String FAULTY =
       WITH_A_FALLBACK.replace(
           "result.complete(List.of(key));", "result.completeExceptionally(new Exception(key));");
@@ -61,6 +65,19 @@ class FixTest {
     assertThat(project.check("--unsafe-fixes").exitCode()).isEqualTo(2);
     assertThat(project.check("--fix", "--unsafe-fixes").exitCode()).isEqualTo(0);
     assertThat(Files.readString(file)).contains(PASSED_ON);
+  }
+
+  @Test
+  void aManualFixIsNamedButNeitherCountedNorApplied() throws IOException {
+    String missing =
+        WITH_A_FALLBACK.replace(CATCH, "if (key.isEmpty()) { result.complete(List.of(key)); }");
+    project.write(Workspace.LOOKUP, missing);
+    Workspace.Outcome outcome = project.check();
+    assertThat(outcome.out()).contains("manual fix: ");
+    assertThat(outcome.err()).doesNotContain("mends");
+    assertThat(project.check("--format", "json").out()).containsMatch("\"grade\": ?\"manual\"");
+    assertThat(project.check("--fix", "--unsafe-fixes").exitCode()).isEqualTo(1);
+    assertThat(Files.readString(file)).isEqualTo(missing);
   }
 
   @Test
