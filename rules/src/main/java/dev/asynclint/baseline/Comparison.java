@@ -4,7 +4,7 @@ import dev.asynclint.Finding;
 import dev.asynclint.Level;
 import dev.asynclint.Place;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Pairs findings with a baseline's entries, each of which accepts one. */
 public final class Comparison {
   private final Map<List<String>, List<Entry>> unpaired = new LinkedHashMap<>();
-  private final Map<Place, List<Finding>> withNoExactEntry = new IdentityHashMap<>();
-  private final Map<Place, Entry> inexact = new IdentityHashMap<>();
+  private final Map<Place, List<Finding>> withNoExactEntry = new HashMap<>();
+  private final Map<Place, Entry> inexact = new HashMap<>();
   private final Predicate<Entry> wouldBeFound;
 
   Comparison(

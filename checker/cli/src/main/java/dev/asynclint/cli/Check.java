@@ -160,11 +160,10 @@ public record Check(
     for (Path path : asked) {
       List<Path> linked = tree.withLinked(List.of(path));
       Predicate<Path> isUnder = file -> linked.stream().anyMatch(file::startsWith);
-      if (scan.unchecked().stream().map(Scan.Unchecked::file).anyMatch(isUnder)) {
-        continue;
-      } else if (sources.stream().noneMatch(isUnder)) {
+      boolean isNamed = scan.unchecked().stream().map(Scan.Unchecked::file).anyMatch(isUnder);
+      if (!isNamed && sources.stream().noneMatch(isUnder)) {
         empty.add(new Scan.Unchecked(path, 0, "it holds no Java source"));
-      } else if (scan.files().isEmpty()) {
+      } else if (!isNamed && scan.files().isEmpty()) {
         empty.add(allExcluded(path));
       }
     }
