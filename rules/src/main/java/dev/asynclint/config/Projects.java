@@ -1,5 +1,6 @@
 package dev.asynclint.config;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,16 +34,36 @@ public final class Projects {
    * @param sourceRoot where the packages of the folder's files start; asked only if needed
    */
   public static Path rootOf(Path folder, Supplier<Path> sourceRoot) {
+    Path build = topOfBuild(folder);
     Path repository = repositoryOf(folder);
-    if (isInABuild(folder)) {
-      Path nearest =
-          upwards(folder, repository).filter(Projects::hasBuildFile).findFirst().orElseThrow();
-      return top(nearest, repository, each -> hasBuildFile(each) || isConfigured(each));
+    if (build != null) {
+      return build;
     } else if (repository != null) {
       return repository;
     }
     Path module = moduleOf(sourceRoot.get());
     return top(module, null, each -> hasAny(each, OTHER_BUILD_FILES) || isConfigured(each));
+  }
+
+  /**
+   * The path by which every host knows an existing file. It is the real one, but a link that leads
+   * out of a build is kept: what is linked in has that build's helpers, settings and baseline.
+   */
+  public static Path locate(Path path) throws IOException {
+    Path real = path.toRealPath();
+    Path written = path.toAbsolutePath();
+    if (written.equals(real)) {
+      return real;
+    }
+    Path located = Objects.requireNonNull(written.getRoot());
+    for (Path name : written) {
+      Path next = located.resolve(name);
+      boolean isResolved =
+          name.endsWith("..") || (Files.isSymbolicLink(next) && !leavesABuild(next));
+      located = isResolved ? next.toRealPath() : next.normalize();
+    }
+    Path root = topOfBuild(located);
+    return root != null && root.equals(root.toRealPath()) ? located : real;
   }
 
   /**
@@ -95,6 +116,20 @@ public final class Projects {
         .orElse(sourceRoot);
   }
 
+  private static @Nullable Path topOfBuild(Path folder) {
+    Path repository = repositoryOf(folder);
+    return upwards(folder, repository)
+        .filter(Projects::hasBuildFile)
+        .findFirst()
+        .map(nearest -> top(nearest, repository, each -> hasBuildFile(each) || isConfigured(each)))
+        .orElse(null);
+  }
+
+  private static boolean leavesABuild(Path link) throws IOException {
+    Path root = topOfBuild(Objects.requireNonNull(link.getParent()));
+    return root != null && !link.toRealPath().startsWith(root);
+  }
+
   private static boolean isInABuild(Path folder) {
     return upwards(folder, repositoryOf(folder)).anyMatch(Projects::hasBuildFile);
   }
@@ -103,9 +138,10 @@ public final class Projects {
     return Files.isRegularFile(folder.resolve(Configuration.FILE_NAME));
   }
 
+  /** A module that is linked in may be a repository of its own. */
   private static @Nullable Path repositoryOf(Path folder) {
     return upwards(folder, null)
-        .filter(each -> Files.exists(each.resolve(".git")))
+        .filter(each -> Files.exists(each.resolve(".git")) && !Files.isSymbolicLink(each))
         .findFirst()
         .orElse(null);
   }

@@ -1,5 +1,7 @@
 package dev.asynclint.plugin;
 
+import javax.tools.ToolProvider;
+import javax.tools.StandardJavaFileManager;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.asynclint.baseline.Baseline;
@@ -95,6 +97,21 @@ class ProjectSettingsTest {
     assertThat(onlyError(new Javac(), job)).contains("`exclude` leaves no Java source");
     write("asynclint.toml", "exclud = []");
     assertThat(onlyError(new Javac(), job)).contains("unknown key 'exclud'");
+  }
+
+  @Test
+  void aLinkedModuleHasItsProjectsBaseline(@TempDir Path elsewhere) throws IOException {
+    Files.createSymbolicLink(root.resolve("job"), elsewhere);
+    write("job/pom.xml", "<project/>");
+    write("job/src/Base.java", BASE.formatted(""));
+    try (StandardJavaFileManager files =
+        ToolProvider.getSystemJavaCompiler().getStandardFileManager(null, null, null)) {
+      JavaFileObject job =
+          files.getJavaFileObjects(root.resolve("job/src/Base.java")).iterator().next();
+      assertThat(new Javac().check(job)).hasSize(1);
+      acceptWhatTheScannerFinds();
+      assertThat(new Javac().check(job)).isEmpty();
+    }
   }
 
   @Test

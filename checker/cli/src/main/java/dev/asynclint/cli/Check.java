@@ -66,17 +66,8 @@ public record Check(
       if (!Files.exists(path)) {
         throw new InvalidSettings(path + " does not exist");
       }
-      Path real = path.toRealPath();
-      Path written =
-          Objects.requireNonNullElse(path.toAbsolutePath().getParent(), real).toRealPath();
-      // A module that is linked into a project has that project's helpers and settings.
-      boolean isLinkedIn =
-          Files.isSymbolicLink(path)
-              && Projects.hasBuildFile(written)
-              && !real.startsWith(Listing.rootOf(written));
-      byProject
-          .computeIfAbsent(Listing.rootOf(isLinkedIn ? written : real), unused -> new ArrayList<>())
-          .add(isLinkedIn ? written.resolve(path.getFileName()) : real);
+      Path located = Projects.locate(path);
+      byProject.computeIfAbsent(Listing.rootOf(located), unused -> new ArrayList<>()).add(located);
     }
     mergeNested(byProject);
     Results results = Results.NONE;

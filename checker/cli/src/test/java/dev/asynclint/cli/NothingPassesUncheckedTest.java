@@ -103,6 +103,38 @@ class NothingPassesUncheckedTest {
     assertThat(project.check().exitCode()).isEqualTo(0);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "job, job/src/main/java",
+    "job, job/src/main/java/shop/Lookup.java",
+    "job, dao/../job/./src",
+    "job/src, job/src/main",
+    "job/src/main/java, job/src/main/java",
+    "job/src/main/java/shop/Lookup.java, job/src/main/java/shop/Lookup.java"
+  })
+  void aPathThroughALinkKeepsItsProjectsHelpersAndBaseline(
+      String link, String asked, @TempDir Path elsewhere) throws IOException {
+    project.moveAndLink(link, elsewhere);
+    assertThat(project.checkOnly(asked).out()).contains(ERROR);
+    project.checkOnly(asked, "--update-baseline");
+    assertThat(project.check().err()).contains("no findings, besides 1 in the baseline");
+  }
+
+  @Test
+  void aLinkedModuleMayBeARepositoryOfItsOwn(@TempDir Path elsewhere) throws IOException {
+    project.write("job/.git/HEAD", "");
+    project.moveAndLink("job", elsewhere);
+    assertThat(project.checkOnly("job/src").out()).contains(ERROR);
+  }
+
+  @Test
+  void aLinkToTheWholeProjectChangesNothing(@TempDir Path elsewhere) throws IOException {
+    project.check("--update-baseline");
+    Path link = Files.createSymbolicLink(elsewhere.resolve("work"), project.root);
+    assertThat(Workspace.run("check", link.resolve("job").toString()).err())
+        .contains("no findings, besides 1 in the baseline");
+  }
+
   @Test
   void sourcesThatAreLinkedFromAnotherModuleCountOnceAndForBoth() throws IOException {
     Files.createSymbolicLink(

@@ -75,6 +75,12 @@ final class Workspace {
     Files.write(root.resolve(file), bytes);
   }
 
+  /** Moves a file or a folder out of the project, and leaves a link in its place. */
+  void moveAndLink(String path, Path elsewhere) throws IOException {
+    Path link = root.resolve(path);
+    Files.createSymbolicLink(link, Files.move(link, elsewhere.resolve(link.getFileName())));
+  }
+
   Outcome check(String... flags) {
     return checkOnly("", flags);
   }

@@ -1,6 +1,7 @@
 package dev.asynclint.lsp;
 
 import dev.asynclint.Linter;
+import dev.asynclint.config.Projects;
 import dev.asynclint.scanner.files.Listing;
 import java.io.IOException;
 import java.net.URI;
@@ -141,14 +142,15 @@ final class Checks {
     if (named == null || folder == null || !Files.isDirectory(folder)) {
       return null;
     }
-    Path file = folder.toRealPath().resolve(named.getFileName());
+    Path located = Projects.locate(folder);
+    Path file = located.resolve(named.getFileName());
     Path root = Listing.rootOf(file);
     if (!Listing.covers(root, file)) {
       return null;
     }
     Project project = projects.get(root);
     if (project == null) {
-      project = new Project(root, folder.toRealPath(), client.get());
+      project = new Project(root, located, client.get());
       projects.put(root, project);
     } else {
       project.reread();

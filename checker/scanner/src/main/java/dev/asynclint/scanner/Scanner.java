@@ -46,7 +46,8 @@ public final class Scanner {
   }
 
   /**
-   * Checks the files under the paths, which are real ones, and reads helpers from all of the tree.
+   * Checks the files under the paths, as {@code Projects.locate} gives them, and reads helpers from
+   * all of the tree.
    */
   public Scan scan(List<Path> paths) {
     List<Path> linked = tree.withLinked(paths);

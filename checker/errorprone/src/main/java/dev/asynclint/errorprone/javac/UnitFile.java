@@ -11,6 +11,7 @@ import com.sun.tools.javac.tree.JCTree.JCCompilationUnit;
 import com.sun.tools.javac.tree.JCTree.JCModifiers;
 import com.sun.tools.javac.tree.JCTree.JCNewArray;
 import com.sun.tools.javac.util.Position;
+import dev.asynclint.config.Projects;
 import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.SourceFile;
 import dev.asynclint.model.Span;
@@ -18,6 +19,8 @@ import dev.asynclint.model.Suppression;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +53,16 @@ public final class UnitFile implements SourceFile {
   /** Null for a source that is no file. */
   public static @Nullable Path pathOf(CompilationUnitTree unit) {
     URI file = unit.getSourceFile().toUri();
-    return "file".equals(file.getScheme()) ? Path.of(file) : null;
+    if (!"file".equals(file.getScheme())) {
+      return null;
+    }
+    try {
+      // javac has resolved the links in the address, and keeps them in the name.
+      Path named = Path.of(unit.getSourceFile().getName());
+      return Projects.locate(Files.isSameFile(named, Path.of(file)) ? named : Path.of(file));
+    } catch (IOException | InvalidPathException e) {
+      return Path.of(file);
+    }
   }
 
   public @Nullable Path path() {
