@@ -18,9 +18,12 @@ public final class Projects {
   private static final List<String> BUILD_FILES =
       Stream.concat(Stream.of("pom.xml"), GRADLE_FILES.stream()).toList();
 
+  public static final List<String> BAZEL_FILES =
+      List.of("MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel");
+
   private static final List<String> OTHER_BUILD_FILES =
-      List.of(
-          "build.sbt", "build.xml", "build.mill", "MODULE.bazel", "WORKSPACE", "WORKSPACE.bazel");
+      Stream.concat(Stream.of("build.sbt", "build.xml", "build.mill"), BAZEL_FILES.stream())
+          .toList();
 
   /** Outside Git, a build file further up than this belongs to something else. */
   private static final int MAX_FOLDERS_BETWEEN_BUILDS = 2;

@@ -84,6 +84,41 @@ class NothingPassesUncheckedTest {
     assertThat(project.check().err()).contains(": 5 errors.");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "pom.xml | <project/> | build/java | 2 errors",
+        "pom.xml | <project/> | target/java | 1 error",
+        "build.gradle | '' | target/java | 2 errors",
+        "build.gradle | '' | build/java | 1 error",
+        "src/main/java/A.java | '' | build/java | 1 error",
+        "settings.gradle | project(':a').projectDir = file('build/a') | build/a/src | 2 errors"
+      })
+  void outputIsOnlyWhereTheModulesOwnToolWrites(
+      String buildFile, String text, String sources, String found) throws IOException {
+    project.write("more/" + buildFile, text);
+    project.write("more/" + sources + "/shop/Lookup.java", LOOKUP_TEXT);
+    assertThat(project.check().err()).contains(": " + found + ".");
+  }
+
+  @Test
+  void aLinkIsBazelsOnlyInItsWorkspace(@TempDir Path elsewhere) throws IOException {
+    Files.move(project.root.resolve("job"), project.root.resolve("bazel-jobs"));
+    project.moveAndLink("bazel-jobs", elsewhere);
+    assertThat(project.check().exitCode()).isEqualTo(1);
+    project.write("MODULE.bazel", "");
+    assertThat(project.check().exitCode()).isEqualTo(0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"rates, 2", "src, 2", "logs, 0"})
+  void aLinkToSourcesThatAreGoneIsNamed(String link, int exitCode) throws IOException {
+    project.write("pom.xml", "<project><modules><module>rates</module></modules></project>");
+    Files.createSymbolicLink(project.root.resolve(link), project.root.resolve("gone"));
+    assertThat(project.check("--fail-on", "never").exitCode()).isEqualTo(exitCode);
+  }
+
   @Test
   void aHiddenFolderIsReadOnlyIfTheBuildNamesIt() throws IOException {
     project.write(".jobs/src/main/java/shop/Lookup.java", LOOKUP_TEXT);

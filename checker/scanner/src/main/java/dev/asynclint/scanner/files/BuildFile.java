@@ -67,7 +67,8 @@ record BuildFile(
     String name = Pattern.quote(String.valueOf(folder.getFileName()));
     Pattern naming =
         Pattern.compile(
-            "<(?:module|sourceDirectory)>\\s*(?:\\./|\\$\\{(?:project\\.)?basedir}/)?%1$s[/<](?!generated)|\\binclude\\b[^=]*?['\"]:?%1$s[:'\"]"
+            "<(?:module|sourceDirectory)>\\s*(?:\\./|\\$\\{(?:project\\.)?basedir}/)?%1$s[/<](?!generated)|\\binclude\\b[^=]*?['\"]:?%1$s[:/'\"]"
+                    .concat("|\\bprojectDir\\s*=.*?['\"](?:\\./|\\$\\{?\\w+}?/)?%1$s[/'\"]")
                 .formatted(name));
     return Stream.of("pom.xml", "settings.gradle", "settings.gradle.kts")
         .map(folder::resolveSibling)

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The source files under some folders, apart from those in {@link SkippedFolders}. */
 public final class Listing {
@@ -185,6 +186,13 @@ public final class Listing {
       settingsStamps.put(file, stamp);
     } else if (ForeignFile.languageOf(file) != null && Files.isRegularFile(file)) {
       foreign.add(file);
+    } else if (attributes.isSymbolicLink() && !Files.exists(file) && wouldHoldSources(file)) {
+      unlistable.add(file);
     }
+  }
+
+  private static boolean wouldHoldSources(Path link) {
+    return Stream.of("src", "src/main", "src/main/java").anyMatch(link::endsWith)
+        || BuildFile.namesSourcesIn(link);
   }
 }

@@ -4,11 +4,16 @@ import dev.asynclint.config.Projects;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The folders that hold no sources of the project. A name alone never makes one. */
 final class SkippedFolders {
+  private static final List<String> WRITE_TO_TARGET = List.of("pom.xml", "build.sbt");
+  private static final List<String> WRITE_TO_BUILD =
+      Stream.concat(Projects.GRADLE_FILES.stream(), Stream.of("build.xml")).toList();
+
   private SkippedFolders() {}
 
   static boolean include(Path folder) {
@@ -33,12 +38,22 @@ final class SkippedFolders {
     Path parent = Objects.requireNonNull(folder.getParent());
     boolean isItsPlace =
         switch (name) {
-          case "target", "build" -> isAModule(parent);
+          case "target" -> writesTo(parent, WRITE_TO_TARGET);
+          case "build" -> writesTo(parent, WRITE_TO_BUILD);
           case "production", "test", "artifacts" ->
               parent.endsWith("out") && Files.isDirectory(parent.resolveSibling(".idea"));
-          default -> name.startsWith("bazel-") && Files.isSymbolicLink(folder);
+          default ->
+              name.startsWith("bazel-")
+                  && Files.isSymbolicLink(folder)
+                  && Projects.hasAny(parent, Projects.BAZEL_FILES);
         };
     return isItsPlace && !holdsAModule(folder, name) && !isAPackage(folder, name);
+  }
+
+  /** A module with no build file of its own may be built by any tool. */
+  private static boolean writesTo(Path module, List<String> buildFiles) {
+    return isAModule(module)
+        && (!Projects.hasBuildFile(module) || Projects.hasAny(module, buildFiles));
   }
 
   private static boolean isAModule(Path folder) {
