@@ -224,9 +224,17 @@ class NothingPassesUncheckedTest {
         "pom.xml | <project><properties><project.build.sourceEncoding>GBK</project.build.sourceEncoding></properties></project>",
         "job/pom.xml | <project><properties><e>GBK</e></properties><build><plugins><plugin><artifactId>maven-compiler-plugin</artifactId><configuration><encoding>${e}</encoding></configuration></plugin></plugins></build></project>",
         "build.gradle | compileJava.options.encoding = \"GBK\"",
+        "build.gradle | compileJava { options.setEncoding(\"GBK\") }",
+        "build.gradle | compileJava { options { fork = true; encoding = \"GBK\" } }",
+        "pom.xml | <project><properties><encoding>GBK</encoding></properties></project>",
+        "job/pom.xml | <project><parent><relativePath>../parent/pom.xml</relativePath></parent></project>",
+        "job/pom.xml | <project><parent><relativePath>../parent</relativePath></parent></project>",
         "asynclint.toml | encoding = \"GBK\""
       })
   void namesAreReadAndFixedInTheDeclaredEncoding(String file, String setting) throws IOException {
+    project.write(
+        "parent/pom.xml",
+        "<project><parent><relativePath>../job</relativePath></parent><properties><project.build.sourceEncoding>GBK</project.build.sourceEncoding></properties></project>");
     Charset gbk = Charset.forName("GBK");
     String text =
         LOOKUP_TEXT

@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
+import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Document;
 import org.w3c.dom.Element;
 import org.w3c.dom.NodeList;
@@ -25,9 +26,13 @@ import org.xml.sax.helpers.DefaultHandler;
  *
  * @param flinkVersions those of its dependencies on Flink, as written
  * @param encodings those that it gives the compiler, as written
+ * @param parent the folder of a parent POM that it names by a path
  */
 record BuildFile(
-    List<String> flinkVersions, List<String> encodings, Map<String, List<String>> variables) {
+    List<String> flinkVersions,
+    List<String> encodings,
+    Map<String, List<String>> variables,
+    @Nullable Path parent) {
   /** The artifacts that are released with Flink itself; connectors have versions of their own. */
   private static final String CORE =
       "flink-(?:streaming-(?:java|scala)|clients|core|java|runtime|table-(?:api|common|runtime|planner))[^:'\"\\s]*";
@@ -42,7 +47,8 @@ record BuildFile(
   private static final Pattern GRADLE_VARIABLE =
       Pattern.compile("\\b(\\w++)\\s*=\\s*['\"]?([^'\"\\s]+)");
   private static final Pattern GRADLE_ENCODING =
-      Pattern.compile("\\boptions\\*?\\.encoding\\s*=\\s*['\"]([^'\"]+)");
+      Pattern.compile(
+          "\\boptions(?:\\*?\\.|\\s*\\{[^{}]*?\\b)(?:encoding|setEncoding)\\s*[=(]?\\s*['\"]([^'\"]+)");
   private static final long MAX_BYTES = 1 << 20;
 
   /** One that cannot be read is taken to name a version that is not known. */
@@ -56,7 +62,7 @@ record BuildFile(
           builds.add(name.equals("pom.xml") ? maven(file) : gradle(file));
         }
       } catch (IOException | SAXException | ParserConfigurationException e) {
-        builds.add(new BuildFile(List.of("unreadable"), List.of(), Map.of()));
+        builds.add(new BuildFile(List.of("unreadable"), List.of(), Map.of(), null));
       }
     }
     return builds;
@@ -68,7 +74,7 @@ record BuildFile(
     Pattern naming =
         Pattern.compile(
             "<(?:module|sourceDirectory)>\\s*(?:\\./|\\$\\{(?:project\\.)?basedir}/)?%1$s[/<](?!generated)|\\binclude\\b[^=]*?['\"]:?%1$s[:/'\"]"
-                    .concat("|\\bprojectDir\\s*=.*?['\"](?:\\./|\\$\\{?\\w+}?/)?%1$s[/'\"]")
+                .concat("|\\bprojectDir\\s*=.*?['\"](?:\\./|\\$\\{?\\w+}?/)?%1$s[/'\"]")
                 .formatted(name));
     return Stream.of("pom.xml", "settings.gradle", "settings.gradle.kts")
         .map(folder::resolveSibling)
@@ -115,7 +121,13 @@ record BuildFile(
                 Collectors.groupingBy(
                     Element::getTagName,
                     Collectors.mapping(
-                        each -> each.getTextContent().strip(), Collectors.toList()))));
+                        each -> each.getTextContent().strip(), Collectors.toList()))),
+        elements(pom.getElementsByTagName("relativePath"))
+            .map(path -> path.getTextContent().strip().replace('\\', '/'))
+            .filter(path -> path.matches("[\\p{L}\\d./ _-]+"))
+            .map(path -> file.resolveSibling(path.replaceFirst("[^/]*\\.xml$", "")).normalize())
+            .findFirst()
+            .orElse(null));
   }
 
   private static BuildFile gradle(Path file) throws IOException {
@@ -130,7 +142,8 @@ record BuildFile(
             .collect(
                 Collectors.groupingBy(
                     match -> match.group(1),
-                    Collectors.mapping(match -> match.group(2), Collectors.toList()))));
+                    Collectors.mapping(match -> match.group(2), Collectors.toList()))),
+        null);
   }
 
   private static Stream<String> children(Element parent, String tag) {

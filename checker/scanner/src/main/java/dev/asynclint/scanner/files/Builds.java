@@ -4,6 +4,7 @@ import dev.asynclint.config.Projects;
 import dev.asynclint.model.FlinkVersion;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -44,7 +45,7 @@ public final class Builds {
     List<BuildFile> builds = around(folder, root);
     return Stream.concat(
             builds.stream().flatMap(build -> build.encodings().stream()),
-            Stream.of("${project.build.sourceEncoding}"))
+            Stream.of("${encoding}", "${project.build.sourceEncoding}"))
         .flatMap(name -> resolved(name, builds, 0))
         .filter(name -> name.matches("\\p{Alnum}[\\w.:+-]*") && Charset.isSupported(name))
         .findFirst()
@@ -52,8 +53,19 @@ public final class Builds {
         .orElse(null);
   }
 
+  /** The nearest first. A parent POM may lie beside the modules, and not above them. */
   private static List<BuildFile> around(Path folder, Path root) {
-    return Projects.upwards(folder, root).flatMap(each -> BuildFile.in(each).stream()).toList();
+    Set<Path> seen = new HashSet<>();
+    return Projects.upwards(folder, root).flatMap(each -> withParents(each, seen)).toList();
+  }
+
+  private static Stream<BuildFile> withParents(Path folder, Set<Path> seen) {
+    List<BuildFile> own = seen.add(folder) ? BuildFile.in(folder) : List.of();
+    return Stream.concat(
+        own.stream(),
+        own.stream()
+            .flatMap(build -> Stream.ofNullable(build.parent()))
+            .flatMap(parent -> withParents(parent, seen)));
   }
 
   /** A variable has several values where profiles set it. */
