@@ -1,5 +1,7 @@
 package dev.asynclint.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.asynclint.baseline.Baseline;
 import dev.asynclint.cli.report.DiffReport;
 import dev.asynclint.cli.report.GithubReport;
@@ -24,6 +26,7 @@ import picocli.CommandLine.Help.Ansi;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParentCommand;
 import picocli.CommandLine.Spec;
 
 /** {@code asynclint check}. */
@@ -44,6 +47,10 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
   @SuppressWarnings("NullAway.Init") // Set by picocli.
   @Spec
   private CommandSpec spec;
+
+  @SuppressWarnings("NullAway.Init") // Set by picocli.
+  @ParentCommand
+  private Main main;
 
   @Parameters(paramLabel = "PATH", description = "Files or folders; the current folder by default.")
   private List<Path> paths = List.of(Path.of("."));
@@ -100,18 +107,9 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
     Results results =
         new Check(paths, config, baseline, updateBaseline, fixing(), null).run(this::showProgress);
     Path base = Path.of("").toRealPath();
-    String report =
-        diff
-            ? DiffReport.of(results, base)
-            : switch (format) {
-              case TEXT -> new TextReport(base, output == null && Ansi.AUTO.enabled()).of(results);
-              case JSON -> JsonReport.of(results, base);
-              case SARIF -> SarifReport.of(results, base);
-              case GITHUB -> GithubReport.of(results, base);
-            };
+    byte[] report = diff ? DiffReport.of(results, base) : report(results, base).getBytes(UTF_8);
     if (output == null) {
-      spec.commandLine().getOut().print(report);
-
+      main.print(report);
     } else {
       write(report, output);
     }
@@ -131,10 +129,19 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
         : Main.CLEAN;
   }
 
-  private static void write(String report, Path file) throws IOException {
+  private String report(Results results, Path base) {
+    return switch (format) {
+      case TEXT -> new TextReport(base, output == null && Ansi.AUTO.enabled()).of(results);
+      case JSON -> JsonReport.of(results, base);
+      case SARIF -> SarifReport.of(results, base);
+      case GITHUB -> GithubReport.of(results, base);
+    };
+  }
+
+  private static void write(byte[] report, Path file) throws IOException {
     try {
       Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
-      Files.writeString(file, report);
+      Files.write(file, report);
     } catch (IOException e) {
       throw new IOException(
           "the report could not be written to " + file + ": " + Check.describe(e), e);

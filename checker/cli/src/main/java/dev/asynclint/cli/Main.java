@@ -14,6 +14,8 @@ import dev.asynclint.settings.Spelling;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;
@@ -46,18 +48,26 @@ public final class Main {
   @Spec
   private CommandSpec spec;
 
+  private final PrintStream bytes;
+
+  private Main(PrintStream bytes) {
+    this.bytes = bytes;
+  }
+
   public static void main(String[] args) {
     Scanner.prepare();
     System.exit(
         run(
-            new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
+            new FileOutputStream(FileDescriptor.out),
             new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
             args));
   }
 
-  static int run(PrintWriter out, PrintWriter err, String... args) {
+  static int run(OutputStream output, PrintWriter err, String... args) {
+    PrintStream bytes = new PrintStream(output, true, UTF_8);
+    PrintWriter out = new PrintWriter(bytes, true, UTF_8);
     CommandLine line =
-        new CommandLine(new Main())
+        new CommandLine(new Main(bytes))
             .setOut(out)
             .setErr(err)
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -77,7 +87,7 @@ public final class Main {
     try {
       int exitCode = line.execute(args);
       // A writer keeps its failures to itself, as on a full disk or a closed pipe.
-      if (out.checkError()) {
+      if (out.checkError() || bytes.checkError()) {
         err.println("asynclint: the report could not be written to standard output");
         return TROUBLE;
       }
@@ -90,6 +100,11 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  /** A patch is in the encodings of its files, so it cannot go through a writer. */
+  void print(byte[] report) {
+    bytes.writeBytes(report);
   }
 
   @Command(

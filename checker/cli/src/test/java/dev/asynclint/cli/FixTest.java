@@ -9,6 +9,7 @@ import dev.asynclint.scanner.Scan;
 import dev.asynclint.scanner.Scanner;
 import dev.asynclint.scanner.files.SourceTree;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -143,6 +144,23 @@ class FixTest {
     assertThat(project.check().out()).contains("AsyncFailureIgnored");
     project.check("--fix", "--unsafe-fixes");
     assertThat(project.check().out()).isEmpty();
+  }
+
+  @Test
+  void aPatchIsInTheEncodingOfItsFile() throws IOException {
+    Charset gbk = Charset.forName("GBK");
+    project.write("asynclint.toml", "encoding = 'GBK'");
+    Files.writeString(file, FAULTY.replace("\n", " // 查询\n"), gbk);
+    Path patch = project.root.resolve("fixes.patch");
+    project.check("--diff", "--unsafe-fixes", "--output", patch.toString());
+    List<String> kept =
+        new String(Files.readAllBytes(patch), gbk)
+            .lines()
+            .filter(line -> line.startsWith(" "))
+            .map(line -> line.substring(1))
+            .toList();
+    assertThat(kept).isNotEmpty();
+    assertThat(Files.readAllLines(file, gbk)).containsAtLeastElementsIn(kept);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.asynclint.cli;
 
+import java.io.OutputStream;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.asynclint.cli.Workspace.DAO;
 import static dev.asynclint.cli.Workspace.LOOKUP;
@@ -297,11 +298,11 @@ class NothingPassesUncheckedTest {
 
   @Test
   void aReportThatCannotBeWrittenIsNoCleanResult() throws IOException {
-    Writer closed = Writer.nullWriter();
+    OutputStream closed = OutputStream.nullOutputStream();
     closed.close();
     java.io.StringWriter err = new java.io.StringWriter();
     String[] args = {"check", project.root.resolve("dao").toString(), "--format", "json"};
-    assertThat(Main.run(new PrintWriter(closed), new PrintWriter(err), args)).isEqualTo(2);
+    assertThat(Main.run(closed, new PrintWriter(err), args)).isEqualTo(2);
     assertThat(err.toString()).contains("the report could not be written");
 
     Workspace.Outcome outcome = project.checkOnly("dao", "--output", project.root.toString());

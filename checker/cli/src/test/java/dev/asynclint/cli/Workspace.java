@@ -7,6 +7,7 @@ import com.google.gson.JsonParser;
 import dev.asynclint.config.Configurations;
 import dev.asynclint.scanner.files.Encodings;
 import dev.asynclint.scanner.files.SourceTree;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -125,9 +126,9 @@ final class Workspace {
   }
 
   static Outcome run(String... args) {
-    java.io.StringWriter out = new java.io.StringWriter();
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
     java.io.StringWriter err = new java.io.StringWriter();
-    int exitCode = Main.run(new PrintWriter(out), new PrintWriter(err), args);
-    return new Outcome(exitCode, out.toString(), err.toString());
+    int exitCode = Main.run(out, new PrintWriter(err), args);
+    return new Outcome(exitCode, out.toString(UTF_8), err.toString());
   }
 }

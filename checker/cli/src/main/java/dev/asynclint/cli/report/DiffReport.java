@@ -1,11 +1,15 @@
 package dev.asynclint.cli.report;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.difflib.DiffUtils;
 import com.github.difflib.UnifiedDiffUtils;
 import dev.asynclint.Printable;
 import dev.asynclint.scanner.Fixer;
 import dev.asynclint.scanner.files.Rewrites;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,14 +17,16 @@ import java.util.List;
 /** The fixes as a patch for {@code git apply}. */
 public final class DiffReport {
   private static final int CONTEXT_LINES = 3;
+  private static final int LINES_WITH_NAMES = 2;
 
   private DiffReport() {}
 
   /**
-   * A line with a control character is made harmless, at the price that the patch does not apply.
+   * Each file's lines are in its own encoding. A line with a control character is made harmless, at
+   * the price that the patch does not apply.
    */
-  public static String of(Results results, Path base) throws IOException {
-    StringBuilder patch = new StringBuilder();
+  public static byte[] of(Results results, Path base) throws IOException {
+    ByteArrayOutputStream patch = new ByteArrayOutputStream();
     for (Fixer.Change change : results.changes()) {
       String name = Printable.of(Results.display(change.file(), base)).replaceFirst("^/", "");
       String mark = Rewrites.markOf(change.file());
@@ -32,9 +38,12 @@ public final class DiffReport {
               before,
               DiffUtils.diff(before, lines(mark + change.after())),
               CONTEXT_LINES);
-      diff.forEach(line -> patch.append(line).append('\n'));
+      for (int i = 0; i < diff.size(); i++) {
+        Charset encoding = i < LINES_WITH_NAMES ? UTF_8 : change.source().encoding();
+        patch.writeBytes(Printable.keepingLayout(diff.get(i) + '\n').getBytes(encoding));
+      }
     }
-    return Printable.keepingLayout(patch.toString());
+    return patch.toByteArray();
   }
 
   /** A carriage return stays part of its line. */
