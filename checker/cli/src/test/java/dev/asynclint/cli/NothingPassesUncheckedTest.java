@@ -44,6 +44,11 @@ class NothingPassesUncheckedTest {
         "A.kt | import com.corp.Base~class A : Base() { override fun asyncInvoke(k: String, r: Out) {} }",
         "A.groovy | " + FLINK + "*~class A extends RichAsyncFunction<String, String> {}",
         "a.py | from pyflink.datastream import AsyncFunction~class A(AsyncFunction): pass",
+        "a.py | from shop import Base~class A(Base): async def async_invoke(self, k): pass",
+        "a.py | from pyflink.table.udf import udf~f = udf(a, result_type=T)~async def a(k): return k",
+        "A.scala | import org.apache.flink._~def look(k: String, r: ResultFuture[String]) = ()",
+        "A.scala | import org.apache.flink._~val f: AsyncFunction[String, String] = (k, r) => ()",
+        "A.kt | import org.apache.flink.*~val f: AsyncFunction<A, A> = AsyncFunction { k, r -> }",
         "a.py | from pyflink.table.udf import udf~@udf(result_type=T)~async def a(k): return k"
       })
   void aFunctionInAnotherLanguageIsNamedUntilItIsExcluded(String name, String text)
@@ -65,6 +70,10 @@ class NothingPassesUncheckedTest {
             + "{~AsyncFunction, ResultFuture}~// asyncInvoke~class A { val s = \"ResultFuture\" }",
         "A.scala | import org.apache.flink._~val s = AsyncDataStream.orderedWait(in.map(k => k), new Lookup, 1, SECONDS)~.reduce((a, b) => a)",
         "A.kt | import com.google.common.util.concurrent.AsyncFunction~class A(val f: Lookup) : AsyncFunction<A, A>",
+        "A.scala | import org.apache.flink._~val r = mock[ResultFuture[String]]~new Lookup().asyncInvoke(k, r)",
+        "A.scala | import org.apache.flink._~val f: AsyncFunction[String, String] = new Lookup",
+        "A.kt | import org.apache.flink.*~fun wire(s: Stream, f: AsyncFunction<A, A>) = s",
+        "a.py | import pyflink~'''The job's~AsyncFunction is in Java.'''",
         "a.py | import pyflink # AsyncFunction~async def main(): pass"
       })
   void otherCodeInThoseLanguagesIsLeftAlone(String name, String text) throws IOException {

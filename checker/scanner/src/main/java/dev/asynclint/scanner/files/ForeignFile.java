@@ -21,12 +21,29 @@ public final class ForeignFile {
           "scala", "Scala", "sc", "Scala", "kt", "Kotlin", "kts", "Kotlin", "groovy", "Groovy",
           "py", PYTHON);
 
+  private static final String BASES =
+      "(?:Rich)?Async(?:Table|Scalar|Lookup|Predict|VectorSearch)?Function\\b";
+
+  /** A result is a sign as a parameter. Tests make and mock results, and call the hooks. */
   private static final Pattern FLINKS_NAMES =
       Pattern.compile(
-          "\\b(?:(?:Rich)?Async(?:Table|Scalar|Lookup|Predict|VectorSearch)?Function|ResultFuture"
-              + "|async_?(?:[iI]nvoke|Lookup|Predict|VectorSearch))\\b");
+          "\\b"
+              + BASES
+              + "|(?:[(,{]\\s*+\\w++\\s*+:|,)\\s*+(?:\\w++\\.)*+ResultFuture\\b"
+              + "|(?<![.\\w])async_?(?:[iI]nvoke|Lookup|Predict|VectorSearch)\\b");
+
+  /** A parameter or a variable whose function is written elsewhere. */
+  private static final Pattern HOLDER =
+      Pattern.compile(
+          "[(,]\\s*+(?:(?:private|val|var)\\s++)*+\\w++\\s*+:\\s*+%1$s|\\bva[lr]\\s++\\w++\\s*+:\\s*+%1$s(?=[^=\\r\\n]*+=\\s*+(?:new\\s|\\p{Lu}))"
+              .formatted(BASES));
+
   private static final Pattern HOOKS =
-      Pattern.compile("\\b(?:def|fun|void)\\s++(?:asyncInvoke|asyncLookup)\\b");
+      Pattern.compile("\\b(?:def|fun|void)\\s++(?:asyncInvoke|asyncLookup|async_invoke)\\b");
+  private static final Pattern COROUTINE = Pattern.compile("\\basync\\s++def\\s++(\\w++)");
+  private static final Pattern PYTHON_PROSE =
+      Pattern.compile(
+          "#.*|(\"\"\"|''')(?s:.*?)\\1|\"(?:[^\"\\\\\\n]++|\\\\.)*+\"|'(?:[^'\\\\\\n]++|\\\\.)*+'");
   private static final Pattern EVAL =
       Pattern.compile("\\beval\\s*\\([^,)]*\\bCompletableFuture\\b");
   private static final Pattern PYTHON_UDF =
@@ -59,9 +76,9 @@ public final class ForeignFile {
     String text = Files.readString(file, StandardCharsets.ISO_8859_1).replace("\0", "");
     boolean isPython = PYTHON.equals(languageOf(file));
     String code =
-        IMPORT
-            .matcher(new Text(isPython ? text.replaceAll("(?m)(^|\\s)#.*", "$1") : text).code())
-            .replaceAll(found -> found.group().replaceAll("[^\r\n]", ""));
+        without(
+            HOLDER,
+            without(IMPORT, isPython ? without(PYTHON_PROSE, text) : new Text(text).code()));
     List<Pattern> signs = new ArrayList<>();
     signs.add(text.contains("flink") ? FLINKS_NAMES : HOOKS);
     if (!isPython || text.contains("flink")) {
@@ -69,6 +86,8 @@ public final class ForeignFile {
     }
     if (!isPython) {
       bases.stream().filter(code::contains).map(ForeignFile::heirOf).forEach(signs::add);
+    } else if (text.contains("flink")) {
+      COROUTINE.matcher(code).results().map(found -> udfOf(found.group(1))).forEach(signs::add);
     }
     return Stream.concat(
             signs.stream().flatMap(sign -> sign.matcher(code).results().limit(1)),
@@ -76,6 +95,15 @@ public final class ForeignFile {
         .mapToInt(found -> (int) code.substring(0, found.start() + 1).lines().count())
         .min()
         .orElse(0);
+  }
+
+  /** The lines keep their numbers. */
+  private static String without(Pattern part, String text) {
+    return part.matcher(text).replaceAll(found -> found.group().replaceAll("[^\r\n]", ""));
+  }
+
+  private static Pattern udfOf(String coroutine) {
+    return Pattern.compile("\\budt?f\\s*+\\(\\s*+(?:f\\s*+=\\s*+)?" + Text.word(coroutine));
   }
 
   /**
