@@ -1,14 +1,13 @@
 package dev.asynclint.cli;
 
-import java.io.OutputStream;
 import static com.google.common.truth.Truth.assertThat;
 import static dev.asynclint.cli.Workspace.DAO;
 import static dev.asynclint.cli.Workspace.LOOKUP;
 import static dev.asynclint.cli.Workspace.LOOKUP_TEXT;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.io.Writer;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -282,6 +281,9 @@ class NothingPassesUncheckedTest {
   @ValueSource(
       strings = {
         "protected void doInvoke(String k, ResultFuture<String> r) throws Exception { Thread.sleep(1); r.complete(List.of(k)); }",
+        "@Override void doInvoke(String k, ResultFuture<String> r) throws Exception { Thread.sleep(1); again(k, r); } void again(String k, ResultFuture<String> r) throws Exception { if (k.isEmpty()) doInvoke(k + 1, r); else r.complete(List.of(k)); }",
+        "void doInvoke(String k, ResultFuture<String> r) throws Exception { Thread.sleep(1); again(k, r); } private void again(String k, ResultFuture<String> r) throws Exception { if (k.isEmpty()) doInvoke(k + 1, r); else r.complete(List.of(k)); }",
+        "void doInvoke(String k, ResultFuture<String> r) throws Exception { Thread.sleep(1); r.complete(List.of(k)); } public static void main(String[] a) throws Exception { new Heir().doInvoke(a[0], null); }",
         "public void eval(CompletableFuture<String> r, String k) throws Exception { Thread.sleep(1); r.complete(k); }",
         "public CompletableFuture<String> asyncLookup(Row k) throws Exception { Thread.sleep(1); return null; }"
       })

@@ -8,7 +8,9 @@ import dev.asynclint.model.Program;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +62,7 @@ final class GuessedHooks {
   private static boolean isCalled(Method hook, Program program) {
     return program.callersOf(hook.owner().name(), hook.name()::equals).stream()
         .filter(caller -> !caller.name().equals(hook.name()) || caller.owner() != hook.owner())
+        .filter(caller -> !isMain(caller) && !isARetry(caller, hook))
         .flatMap(caller -> caller.calls().stream())
         .anyMatch(
             call ->
@@ -67,5 +70,25 @@ final class GuessedHooks {
                     && call.method().span() != null
                     && hook.overrides(call.method())
                     && hook.owner().ancestry().contains(call.method().owner()));
+  }
+
+  /** It tries the function out, as a test would. */
+  private static boolean isMain(Method caller) {
+    return caller.name().equals("main") && caller.is(Method.Trait.STATIC);
+  }
+
+  /** Of two methods that call each other, the hook is the one that a base class can call. */
+  private static boolean isARetry(Method caller, Method hook) {
+    return (hook.annotations().contains("Override") || caller.is(Method.Trait.PRIVATE))
+        && reaches(hook, caller, new HashSet<>());
+  }
+
+  private static boolean reaches(Method from, Method to, Set<Method> seen) {
+    return from == to
+        || (seen.add(from)
+            && from.calls().stream()
+                .map(Call::method)
+                .filter(callee -> callee.owner() == from.owner() || callee == to)
+                .anyMatch(callee -> reaches(callee, to, seen)));
   }
 }
