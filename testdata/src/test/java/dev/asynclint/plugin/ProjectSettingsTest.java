@@ -1,7 +1,5 @@
 package dev.asynclint.plugin;
 
-import javax.tools.ToolProvider;
-import javax.tools.StandardJavaFileManager;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.asynclint.baseline.Baseline;
@@ -12,9 +10,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The plugin takes the baseline and the configuration that the scanner does, with no flag. */
 class ProjectSettingsTest {
@@ -146,6 +148,26 @@ class ProjectSettingsTest {
     acceptWhatTheScannerFinds();
     assertThat(new Javac().withOutput(classes).check(base)).isEmpty();
     assertThat(checkHeir(classes, "")).containsExactly("warning: AsyncThreadPoolWrapper");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "exclude = ['Base.java']",
+        "[rules]\nAsyncBlockingCall = 'off'\nAsyncThreadPoolWrapper = 'off'"
+      })
+  void norDoesWhatItsConfigurationSilences(String settings, @TempDir Path classes)
+      throws IOException {
+    write("job/Other.java", "");
+    write("base/asynclint.toml", settings);
+    assertThat(new Javac().withOutput(classes).check(write("base/Base.java", BASE.formatted(""))))
+        .isEmpty();
+    assertThat(checkHeir(classes, "")).isEmpty();
+    assertThat(
+            checkHeir(
+                classes,
+                "public void asyncInvoke(String k, org.apache.flink.streaming.api.functions.async.ResultFuture<String> r) throws Exception { super.asyncInvoke(k, r); look(k); }"))
+        .containsExactly("error: AsyncBlockingCall");
   }
 
   private List<String> checkHeir(Path classes, String members) throws IOException {

@@ -216,10 +216,7 @@ final class Compilation {
       }
     }
     if (isFirst) {
-      Heirs.tell(
-          ((JavacProgram) outcome.program()).files(),
-          accepted,
-          state.context.get(JavaFileManager.class));
+      Heirs.tell(outcome, accepted, project, state.context.get(JavaFileManager.class));
     }
   }
 

@@ -1,10 +1,14 @@
 package dev.asynclint.errorprone;
 
+import dev.asynclint.Linter;
 import dev.asynclint.Place;
 import dev.asynclint.Rule;
+import dev.asynclint.analysis.function.AsyncFunctions;
 import dev.asynclint.errorprone.classfile.AcceptedFindings;
+import dev.asynclint.errorprone.javac.JavacProgram;
 import dev.asynclint.errorprone.javac.UnitFile;
 import dev.asynclint.model.SourceFile;
+import dev.asynclint.model.Span;
 import dev.asynclint.model.Suppression;
 import java.io.IOException;
 import java.util.List;
@@ -20,8 +24,16 @@ import javax.tools.StandardLocation;
 final class Heirs {
   private Heirs() {}
 
-  static void tell(List<UnitFile> sources, List<Place> accepted, JavaFileManager files)
+  static void tell(
+      Linter.Outcome outcome, List<Place> accepted, ProjectSettings settings, JavaFileManager files)
       throws IOException {
+    List<UnitFile> sources = ((JavacProgram) outcome.program()).files();
+    Map<SourceFile, List<Span>> functions =
+        outcome.functionClasses().stream()
+            .flatMap(function -> AsyncFunctions.spans(function).stream())
+            .distinct()
+            .filter(Span::isWritten)
+            .collect(Collectors.groupingBy(Span::file));
     Set<String> rules = Rule.all().stream().map(Rule::name).collect(Collectors.toSet());
     Map<SourceFile, List<Place>> byFile =
         accepted.stream().collect(Collectors.groupingBy(place -> place.span().file()));
@@ -37,6 +49,11 @@ final class Heirs {
         if (rules.contains(each.name()) && each.declaration().isWritten()) {
           lines.add(AcceptedFindings.line(each.name(), each.declaration()));
         }
+      }
+      for (Span function : functions.getOrDefault(source, List.of())) {
+        rules.stream()
+            .filter(rule -> settings.silences(rule, source.path()))
+            .forEach(rule -> lines.add(AcceptedFindings.line(rule, function)));
       }
       new AcceptedFindings(List.copyOf(lines))
           .write(Objects.toString(source.unit().getPackageName(), ""), source.name(), files);

@@ -66,6 +66,12 @@ final class ProjectSettings implements Linter.Policy {
         : levels.of(rule, own, configuration);
   }
 
+  /** Whether the configuration, which a subclass's module may not share, accepts the rule there. */
+  boolean silences(String rule, @Nullable Path file) {
+    Configuration configuration = configurationOf(file);
+    return configuration.isOff(rule) || (file != null && configuration.excludes(file));
+  }
+
   /** A mistake in a configuration, or one that leaves nothing, is an {@link InvalidSettings}. */
   void validate(List<Path> files) throws IOException {
     if (root != null && files.stream().filter(configurations::excludes).count() == files.size()) {
