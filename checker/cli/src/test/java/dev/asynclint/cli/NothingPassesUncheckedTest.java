@@ -48,6 +48,8 @@ class NothingPassesUncheckedTest {
         "A.scala | import org.apache.flink._~def look(k: String, r: ResultFuture[String]) = ()",
         "A.scala | import org.apache.flink._~val f: AsyncFunction[String, String] = (k, r) => ()",
         "A.kt | import org.apache.flink.*~val f: AsyncFunction<A, A> = AsyncFunction { k, r -> }",
+        "A.scala | import org.apache.flink._~def wire(f: AsyncFunction[A, A] = (k, r) => ()) = f",
+        "src/main/resources/a.py | import pyflink~class A(AsyncFunction): pass",
         "a.py | from pyflink.table.udf import udf~@udf(result_type=T)~async def a(k): return k"
       })
   void aFunctionInAnotherLanguageIsNamedUntilItIsExcluded(String name, String text)
@@ -73,6 +75,8 @@ class NothingPassesUncheckedTest {
         "A.scala | import org.apache.flink._~val f: AsyncFunction[String, String] = new Lookup",
         "A.kt | import org.apache.flink.*~fun wire(s: Stream, f: AsyncFunction<A, A>) = s",
         "a.py | import pyflink~'''The job's~AsyncFunction is in Java.'''",
+        "A.scala | import org.apache.flink._~import com.google.common.util.concurrent.AsyncFunction~class A extends AsyncFunction[A, A]",
+        "src/main/resources/A.scala | import org.apache.flink._~class A extends AsyncFunction[A, A]",
         "a.py | import pyflink # AsyncFunction~async def main(): pass"
       })
   void otherCodeInThoseLanguagesIsLeftAlone(String name, String text) throws IOException {

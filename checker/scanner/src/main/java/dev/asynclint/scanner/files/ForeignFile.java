@@ -24,6 +24,8 @@ public final class ForeignFile {
   private static final String BASES =
       "(?:Rich)?Async(?:Table|Scalar|Lookup|Predict|VectorSearch)?Function\\b";
 
+  private static final String GUAVAS = "common.util.concurrent.AsyncFunction";
+
   /** A result is a sign as a parameter. Tests make and mock results, and call the hooks. */
   private static final Pattern FLINKS_NAMES =
       Pattern.compile(
@@ -35,7 +37,7 @@ public final class ForeignFile {
   /** A parameter or a variable whose function is written elsewhere. */
   private static final Pattern HOLDER =
       Pattern.compile(
-          "[(,]\\s*+(?:(?:private|val|var)\\s++)*+\\w++\\s*+:\\s*+%1$s|\\bva[lr]\\s++\\w++\\s*+:\\s*+%1$s(?=[^=\\r\\n]*+=\\s*+(?:new\\s|\\p{Lu}))"
+          "[(,]\\s*+(?:(?:private|val|var)\\s++)*+\\w++\\s*+:\\s*+%1$s(?![^=()\\r\\n]*+=)|\\bva[lr]\\s++\\w++\\s*+:\\s*+%1$s(?=[^=\\r\\n]*+=\\s*+(?:new\\s|\\p{Lu}))"
               .formatted(BASES));
 
   private static final Pattern HOOKS =
@@ -66,6 +68,12 @@ public final class ForeignFile {
         : null;
   }
 
+  /** Python needs no compiler, so a job may ship it among its resources. */
+  static boolean isSource(Path file, boolean isAmongResources) {
+    String language = languageOf(file);
+    return language != null && (!isAmongResources || language.equals(PYTHON));
+  }
+
   /**
    * The line of the first sign of one; 0 if there is none.
    *
@@ -80,7 +88,7 @@ public final class ForeignFile {
             HOLDER,
             without(IMPORT, isPython ? without(PYTHON_PROSE, text) : new Text(text).code()));
     List<Pattern> signs = new ArrayList<>();
-    signs.add(text.contains("flink") ? FLINKS_NAMES : HOOKS);
+    signs.add(text.contains("flink") && !text.contains(GUAVAS) ? FLINKS_NAMES : HOOKS);
     if (!isPython || text.contains("flink")) {
       signs.add(isPython ? PYTHON_UDF : EVAL);
     }

@@ -177,14 +177,15 @@ public final class Listing {
 
   private void add(Path file, boolean evenAmongResources, BasicFileAttributes attributes) {
     String stamp = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS) + " " + attributes.size();
+    boolean isAResource = !evenAmongResources && SkippedFolders.isAmongResources(file);
     // A link that leads nowhere is listed, to be named as unreadable.
     if (isJava(file) && (Files.isRegularFile(file) || !Files.exists(file))) {
-      if (evenAmongResources || !SkippedFolders.isAmongResources(file)) {
+      if (!isAResource) {
         stamps.put(file, stamp);
       }
     } else if (file.endsWith(Configuration.FILE_NAME)) {
       settingsStamps.put(file, stamp);
-    } else if (ForeignFile.languageOf(file) != null && Files.isRegularFile(file)) {
+    } else if (ForeignFile.isSource(file, isAResource) && Files.isRegularFile(file)) {
       foreign.add(file);
     } else if (attributes.isSymbolicLink() && !Files.exists(file) && wouldHoldSources(file)) {
       unlistable.add(file);
