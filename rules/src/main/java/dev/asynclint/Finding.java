@@ -1,11 +1,9 @@
 package dev.asynclint;
 
 import dev.asynclint.analysis.flow.Trace;
-import dev.asynclint.model.Closure;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -71,21 +69,12 @@ public record Finding(
         : trace.get(trace.size() - 1).code().owner().name().replaceFirst("\\$\\d.*", "");
   }
 
-  /**
-   * What the trace ends in, in words that outlive moved lines: the call, such as {@code
-   * Semaphore.acquire}, or else the method. Empty with no trace.
-   */
+  /** What the trace {@linkplain Trace.Step#cause ends in}; empty with no trace. */
   public String cause() {
-    if (trace.isEmpty()) {
-      return "";
-    }
-    Trace.Step last = trace.get(trace.size() - 1);
-    return Objects.requireNonNullElse(
-        last.callee(),
-        (last.code() instanceof Closure lambda ? lambda.host() : last.code()).toString());
+    return trace.isEmpty() ? "" : trace.get(trace.size() - 1).cause();
   }
 
-  /** Tells apart the faults at one place. Calls of one method are one fault. */
+  /** Tells apart the faults at one place. One method's calls of another are one fault. */
   Object fault() {
     Trace.Step last = trace.isEmpty() ? null : trace.get(trace.size() - 1);
     return last == null || last.callee() != null ? cause() : last.span();

@@ -26,7 +26,7 @@ final class OperatorWaits {
       FunctionAnalysis analysis, Predicate<Wait> kind, String mayDo, String does) {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
-      for (Search.Hit<Wait> hit : entry.blocking().allOnOperatorThread(kind)) {
+      for (Search.Hit<Wait> hit : entry.blocking().onOperatorThread(kind)) {
         Wait wait = hit.what();
         List<Trace.Step> steps = hit.trace().steps();
         Span own = analysis.function().deepestOwn(steps);

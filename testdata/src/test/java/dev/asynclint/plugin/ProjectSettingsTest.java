@@ -86,6 +86,28 @@ class ProjectSettingsTest {
     assertThat(Files.readString(root.resolve(Baseline.FILE_NAME))).doesNotContain("Base.java");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "List.of(1).forEach(n -> LockSupport.parkNanos(n));",
+        "List.of(1L).forEach(LockSupport::parkNanos);",
+        "new Runnable() { public void run() { LockSupport.parkNanos(1); } }.run();"
+      })
+  void aCauseHasOneNameInItsSourceAndInItsClassFile(String wait, @TempDir Path classes)
+      throws IOException {
+    JavaFileObject dao =
+        write(
+            "dao/Dao.java",
+            "package com.shop; import java.util.List; import java.util.concurrent.locks.LockSupport; class Dao { static void find() { %s } }"
+                .formatted(wait));
+    JavaFileObject job =
+        write("job/Base.java", BASE.formatted("").replace("Thread.sleep(1)", "Dao.find()"));
+    Javac javac = new Javac().withLibrary(new Javac().compileTo(classes, List.of(dao)));
+    assertThat(javac.check(job)).hasSize(1);
+    acceptWhatTheScannerFinds();
+    assertThat(javac.check(job)).isEmpty();
+  }
+
   @Test
   void settingsThatCannotBeReadOrLeaveNothingFailTheBuild() throws IOException {
     JavaFileObject job = write("job/Base.java", BASE.formatted(""));

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BaselineTest {
@@ -36,7 +37,7 @@ class BaselineTest {
           .replace("1,", "2,")
           .replace(
               "(key)\"",
-              "(key)\",\n      \"level\": \"error\",\n      \"cause\": \"Statement.executeQuery\"");
+              "(key)\",\n      \"level\": \"error\",\n      \"cause\": \"Statement.executeQuery in Dao.find\"");
   private static final String QUERY = "connection.createStatement().executeQuery(key);";
   private static final String PERMIT = "new java.util.concurrent.Semaphore(9).acquire();";
 
@@ -81,6 +82,55 @@ class BaselineTest {
     assertThat(project.check().out()).containsMatch("(?s)^warning.*Semaphore.acquire");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "AsyncBlockingCall | result.complete(List.of(dao.find(key)));",
+        "AsyncBlockingCallback | client.sendAsync(null, null).whenComplete((r, e) -> { try { result.complete(List.of(dao.find(key))); } catch (Exception x) { result.completeExceptionally(x); } });",
+        "AsyncThreadPoolWrapper | java.util.concurrent.ForkJoinPool.commonPool().execute(() -> { try { result.complete(List.of(dao.find(key))); } catch (Exception x) { result.completeExceptionally(x); } });",
+        "SyncLookupInOperator | org.apache.flink.api.common.functions.MapFunction<String, String> f = k -> dao.find(k); result.complete(List.of(key));"
+      })
+  void aQueryInAnotherMethodIsNewAndLeavesTheOldEntryInForce(String rule, String body)
+      throws IOException {
+    project.write(
+        LOOKUP,
+        LOOKUP_TEXT
+            .replace("Dao dao;", "Dao dao; transient java.net.http.HttpClient client;")
+            .replace("result.complete(List.of(dao.find(key)));", body));
+    accept(QUERY);
+    for (String statements : List.of(QUERY + "other(key);", "other(key);" + QUERY)) {
+      helperDoes(statements);
+      Workspace.Outcome outcome = project.check("--fail-on", "note");
+      assertThat(outcome.exitCode()).isEqualTo(1);
+      assertThat(outcome.out()).containsMatch("(?s)\\[" + rule + "].*Dao.other");
+      assertThat(outcome.err()).doesNotContain("stale");
+    }
+    project.check("--update-baseline");
+    assertThat(project.check("--fail-on", "note").exitCode()).isEqualTo(0);
+  }
+
+  @Test
+  void aSecondHandOffInOneHelperIsNew() throws IOException {
+    String handOff =
+        "java.util.concurrent.ForkJoinPool.commonPool().submit(() -> { %s return 1; });";
+    accept(handOff.formatted(QUERY));
+    helperDoes(handOff.formatted(QUERY) + handOff.formatted("other(key);"));
+    assertThat(project.check().out()).containsMatch("(?s)AsyncThreadPoolWrapper.*Dao.other");
+  }
+
+  @Test
+  void theCallsOfOneQueryAreOneEntry() throws IOException {
+    accept(
+        "java.sql.DriverManager.getConnection(key).prepareStatement(key).executeQuery(); connection.commit();");
+    assertThat(
+            Files.readAllLines(project.root.resolve(FILE)).stream()
+                .filter(line -> line.contains("cause"))
+                .map(String::strip)
+                .toList())
+        .containsExactly("\"cause\": \"PreparedStatement.executeQuery in Dao.find\"");
+  }
+
   @Test
   void mendingOneOfTwoAcceptedCausesFailsNothing() throws IOException {
     accept(QUERY + PERMIT);
@@ -122,8 +172,8 @@ class BaselineTest {
   private void helperDoes(String statements) throws IOException {
     project.write(
         Workspace.DAO,
-        "package shop.data; public class Dao { java.sql.Connection connection; public String find(String key) throws Exception { %s return key; } }"
-            .formatted(statements));
+        "package shop.data; public class Dao { java.sql.Connection connection; public String find(String key) throws Exception { %s return key; } void other(String key) throws Exception { %s } }"
+            .formatted(statements, QUERY));
   }
 
   @Test

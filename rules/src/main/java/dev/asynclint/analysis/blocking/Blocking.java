@@ -15,7 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -40,29 +40,9 @@ public final class Blocking {
     this.waits = waits;
   }
 
-  /** One hit for each place in the function's own code; the steps of one request count once. */
+  /** A hit for each cause at each place in the function's own code. */
   public List<Search.Hit<Wait>> onOperatorThread(Predicate<Wait> kind) {
     return along(Routes.onOperatorThread(graph), kind);
-  }
-
-  /** The same, and after them the other waits that the same places lead to. */
-  public List<Search.Hit<Wait>> allOnOperatorThread(Predicate<Wait> kind) {
-    Routes routes = Routes.onOperatorThread(graph);
-    List<Search.Hit<Wait>> hits = along(routes, kind);
-    Set<String> callees = new TreeSet<>();
-    for (Frame frame : hits.isEmpty() ? Set.<Frame>of() : routes.frames()) {
-      for (Site site : graph.sitesIn(frame)) {
-        Search.Match<Wait> match = match(site, kind);
-        if (match != null && match.what().effect() != Effect.CONNECTS) {
-          callees.add(site.call().toString());
-        }
-      }
-    }
-    for (String callee : callees) {
-      searches(kind, site -> site.call().toString().equals(callee))
-          .forEach(search -> hits.addAll(search.fromOwnCode(routes)));
-    }
-    return hits;
   }
 
   /** The waits that hold up a non-blocking client's thread. */
@@ -71,66 +51,104 @@ public final class Blocking {
   }
 
   private List<Search.Hit<Wait>> along(Routes routes, Predicate<Wait> kind) {
-    List<Search.Hit<Wait>> hits = new ArrayList<>();
-    searches(kind, site -> true).forEach(search -> hits.addAll(search.fromOwnCode(routes)));
-    Set<String> requested = new HashSet<>();
-    hits.stream()
-        .filter(hit -> hit.what().effect() == Effect.BLOCKS)
-        .forEach(hit -> requested.add(hit.what().library()));
-    hits.removeIf(
-        hit -> hit.what().effect() == Effect.CONNECTS && !requested.add(hit.what().library()));
-    return hits;
+    return withEachRequestOnce(
+        searches(kind).stream().flatMap(search -> search.fromOwnCode(routes).stream()).toList(),
+        hit -> hit);
   }
 
+  /**
+   * Connecting and committing are steps of a request. With no request of their library in sight,
+   * the first of them in each method stands for it.
+   */
+  private static <T> List<T> withEachRequestOnce(List<T> all, Function<T, Search.Hit<Wait>> hitOf) {
+    Set<String> requested = new HashSet<>();
+    all.stream()
+        .map(each -> hitOf.apply(each).what())
+        .filter(wait -> wait.effect() == Effect.BLOCKS)
+        .forEach(wait -> requested.add(wait.library()));
+    Set<List<String>> connected = new HashSet<>();
+    List<T> kept = new ArrayList<>();
+    for (T each : all) {
+      Search.Hit<Wait> hit = hitOf.apply(each);
+      String library = hit.what().library();
+      if (hit.what().effect() != Effect.CONNECTS
+          || (!requested.contains(library)
+              && connected.add(List.of(library, hit.trace().last().holder())))) {
+        kept.add(each);
+      }
+    }
+    return kept;
+  }
+
+  /** One for each cause at each hand-off. */
   public List<PooledWork> onPools() {
-    Map<Frame, Search.Hit<Wait>> summaries = new HashMap<>();
-    searches(wait -> true, site -> true)
-        .forEach(search -> search.summaries(frame -> true).forEach(summaries::putIfAbsent));
-    if (summaries.isEmpty()) {
+    Map<Site, List<Task>> tasks = tasksByHandOff();
+    if (tasks.isEmpty()) {
       return List.of();
     }
-    Routes routes = Routes.toAll(graph);
-    Housekeeping housekeeping = new Housekeeping(graph, routes);
-    Map<Site, Task> tasks = new HashMap<>();
+    Search<List<Task>> handOffs =
+        new Search<>(
+            graph,
+            edge -> !isStrangersChoice(edge.site()),
+            site -> handOff(tasks.get(site), site),
+            site -> site);
+    List<PooledWork> all = new ArrayList<>();
+    for (Search.Hit<List<Task>> hit : handOffs.fromOwnCode(Routes.toAll(graph))) {
+      for (Task task : hit.what()) {
+        Search.Hit<Wait> work = task.work();
+        all.add(
+            new PooledWork(
+                task.pool(),
+                work.what(),
+                hit.trace(),
+                work.trace(),
+                hit.doubtful() || work.doubtful()));
+      }
+    }
+    return all;
+  }
+
+  private Map<Site, List<Task>> tasksByHandOff() {
+    Map<Frame, List<Search.Hit<Wait>>> work = new HashMap<>();
+    for (Search<Wait> search : searches(wait -> true)) {
+      search
+          .byCause(frame -> true)
+          .forEach(
+              (frame, hits) ->
+                  work.computeIfAbsent(frame, unused -> new ArrayList<>()).addAll(hits.values()));
+    }
+    if (work.isEmpty()) {
+      return Map.of();
+    }
+    Housekeeping housekeeping = new Housekeeping(graph, Routes.toAll(graph));
+    Map<Site, List<Task>> tasks = new HashMap<>();
     for (Frame frame : graph.frames()) {
-      Search.Hit<Wait> work = summaries.get(frame);
-      for (Edge edge : work == null ? List.<Edge>of() : graph.edgesInto(frame)) {
-        if (work != null
-            && edge.lane() instanceof Lane.Pool pool
+      List<Search.Hit<Wait>> hits = work.getOrDefault(frame, List.of());
+      for (Edge edge : hits.isEmpty() ? List.<Edge>of() : graph.edgesInto(frame)) {
+        if (edge.lane() instanceof Lane.Pool pool
             && pool.kind() != Lane.Pool.Kind.VIRTUAL
             && !housekeeping.includes(edge.site(), frame)) {
-          tasks.putIfAbsent(graph.sites().of(pool.handOff()), new Task(pool, work));
+          List<Task> handed =
+              tasks.computeIfAbsent(graph.sites().of(pool.handOff()), unused -> new ArrayList<>());
+          hits.forEach(hit -> handed.add(new Task(pool, hit)));
         }
       }
     }
-    Search<Task> handOffs =
-        new Search<>(
-            graph, edge -> !isStrangersChoice(edge.site()), site -> handOff(tasks.get(site), site));
-    return handOffs.fromOwnCode(routes).stream()
-        .map(
-            hit -> {
-              Search.Hit<Wait> work = hit.what().work();
-              return new PooledWork(
-                  hit.what().pool(),
-                  work.what(),
-                  hit.trace(),
-                  work.trace(),
-                  hit.doubtful() || work.doubtful());
-            })
-        .toList();
+    tasks.replaceAll((site, handed) -> withEachRequestOnce(handed, Task::work));
+    return tasks;
   }
 
-  private Search.@Nullable Match<Task> handOff(@Nullable Task task, Site site) {
-    return task == null || isStrangersChoice(site)
+  private Search.@Nullable Match<List<Task>> handOff(@Nullable List<Task> tasks, Site site) {
+    return tasks == null || isStrangersChoice(site)
         ? null
-        : new Search.Match<>(task, false, task.work().rank());
+        : new Search.Match<>(tasks, false, tasks.get(0).work().rank());
   }
 
   /**
    * In a third party's jar, a wait behind a condition is usually start-up, shutdown or back-off,
    * and is ignored. Remote I/O there is still reported, as likely.
    */
-  private List<Search<Wait>> searches(Predicate<Wait> kind, Predicate<Site> where) {
+  private List<Search<Wait>> searches(Predicate<Wait> kind) {
     Search.Reach remote =
         new Search.Reach() {
           @Override
@@ -144,15 +162,10 @@ public final class Blocking {
           }
         };
     Search.Reach local = edge -> remote.follows(edge) && !isStrangersChoice(edge.site());
+    Function<Site, Object> cause = site -> site.step().cause();
     return List.of(
-        new Search<>(
-            graph,
-            remote,
-            site -> where.test(site) ? match(site, kind.and(Blocking::isRequest)) : null),
-        new Search<>(
-            graph,
-            local,
-            site -> where.test(site) ? match(site, kind.and(wait -> !isRequest(wait))) : null));
+        new Search<>(graph, remote, site -> match(site, kind.and(Blocking::isRequest)), cause),
+        new Search<>(graph, local, site -> match(site, kind.and(wait -> !isRequest(wait))), cause));
   }
 
   private static boolean isRequest(Wait wait) {

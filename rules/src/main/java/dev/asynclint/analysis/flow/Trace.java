@@ -2,11 +2,15 @@ package dev.asynclint.analysis.flow;
 
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.model.Call;
+import dev.asynclint.model.Closure;
 import dev.asynclint.model.Code;
+import dev.asynclint.model.Method;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that lead to something, outermost first. Traces share their tails. */
@@ -21,6 +25,11 @@ public final class Trace {
   public record Step(Code code, Span span, String action) {
     private static final String CALLS = "calls ";
 
+    /** The named class around an anonymous or a local one, whose number is not stable. */
+    private static final Pattern IN_A_METHOD = Pattern.compile("([^.$]+)\\$\\d");
+
+    private static final Pattern COMPILED_LAMBDA = Pattern.compile("lambda\\$([^$]+)\\$.*");
+
     public static Step calling(Call call, Frame frame) {
       return new Step(frame.code(), call.span(), CALLS + call);
     }
@@ -28,6 +37,28 @@ public final class Trace {
     /** Null for a step that is no call. */
     public @Nullable String callee() {
       return action.startsWith(CALLS) ? action.substring(CALLS.length()) : null;
+    }
+
+    /**
+     * What happens here, in words that outlive moved lines: the call and the method that holds it,
+     * such as {@code Semaphore.acquire in Dao.find}, or else the method alone.
+     */
+    public String cause() {
+      return callee() == null ? holder() : callee() + " in " + holder();
+    }
+
+    /** The method in which the step is written, named alike in its source and its class file. */
+    public String holder() {
+      Method method = code instanceof Closure lambda ? lambda.host() : (Method) code;
+      String owner = method.owner().simpleName();
+      Matcher unnamed = IN_A_METHOD.matcher(method.owner().name());
+      String outer = unnamed.find() ? unnamed.group(1) + "." : "";
+      Matcher lambda = COMPILED_LAMBDA.matcher(method.name());
+      if (!lambda.matches()) {
+        return outer + method;
+      }
+      String host = lambda.group(1);
+      return outer + (host.matches("new|static") ? "new " + owner : owner + "." + host);
     }
   }
 
@@ -52,6 +83,11 @@ public final class Trace {
 
   public int length() {
     return length;
+  }
+
+  /** Of a trace that is not empty. */
+  public Step last() {
+    return steps().get(length - 1);
   }
 
   public List<Step> steps() {
