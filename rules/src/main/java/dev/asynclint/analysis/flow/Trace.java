@@ -21,22 +21,22 @@ public final class Trace {
    * One place on the way.
    *
    * @param action what the code does there, such as "calls PriceDao.find"
+   * @param callee such as "PriceDao.find"; null for a step that is no call
    */
-  public record Step(Code code, Span span, String action) {
-    private static final String CALLS = "calls ";
-
+  public record Step(Code code, Span span, String action, @Nullable String callee) {
     /** The named class around an anonymous or a local one, whose number is not stable. */
     private static final Pattern IN_A_METHOD = Pattern.compile("([^.$]+)\\$\\d");
 
     private static final Pattern COMPILED_LAMBDA = Pattern.compile("lambda\\$([^$]+)\\$.*");
 
-    public static Step calling(Call call, Frame frame) {
-      return new Step(frame.code(), call.span(), CALLS + call);
+    /** A step that is no call. */
+    public Step(Code code, Span span, String action) {
+      this(code, span, action, null);
     }
 
-    /** Null for a step that is no call. */
-    public @Nullable String callee() {
-      return action.startsWith(CALLS) ? action.substring(CALLS.length()) : null;
+    public static Step calling(Call call, Frame frame) {
+      String callee = call.toString();
+      return new Step(frame.code(), call.span(), "calls " + callee, callee);
     }
 
     /**
@@ -44,7 +44,7 @@ public final class Trace {
      * such as {@code Semaphore.acquire in Dao.find}, or else the method alone.
      */
     public String cause() {
-      return callee() == null ? holder() : callee() + " in " + holder();
+      return callee == null ? holder() : callee + " in " + holder();
     }
 
     /** The method in which the step is written, named alike in its source and its class file. */
