@@ -24,13 +24,14 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,13 +103,7 @@ public record Check(
         config != null
             ? Configurations.only(Configuration.read(config))
             : Configurations.under(root);
-    Baseline known =
-        baseline != null && !updateBaseline
-            ? Baseline.read(baseline)
-            : Baseline.readIfPresent(
-                baseline != null
-                    ? baseline
-                    : Projects.fileOf(root, Listing.folderOf(asked.get(0)), Baseline.FILE_NAME));
+    Map<Baseline, List<Path>> groups = byBaseline(asked);
     Encodings encodings =
         new Encodings(root, configurations, module == null ? UTF_8 : module.encoding());
     SourceTree tree = new SourceTree(root, asked, encodings, progress);
@@ -116,18 +111,46 @@ public record Check(
     Scanner scanner = new Scanner(tree, configurations, () -> progress.accept(files, files));
     Fixer fixer = new Fixer(tree, fixing.unsafe());
     if (fixing.plans()) {
-      fixer.run(() -> scanner.scan(asked).without(known));
+      groups.forEach((known, group) -> fixer.run(() -> scanner.scan(group).without(known)));
     }
     if (fixing.writes()) {
       fixer.write();
     }
-    Scan scan = scanner.scan(asked);
+    Results results = Results.NONE;
+    for (Map.Entry<Baseline, List<Path>> group : groups.entrySet()) {
+      results =
+          results.plus(judge(scanner.scan(group.getValue()), group.getValue(), group.getKey()));
+    }
+    return results
+        .plus(Results.ofUnchecked(withNothingToCheck(asked, tree, configurations, results)))
+        .plus(Results.ofFixes(fixer));
+  }
+
+  /** A path under another one goes with that one, so that its files are judged once. */
+  private Map<Baseline, List<Path>> byBaseline(List<Path> asked) throws IOException {
+    if (baseline != null) {
+      return Map.of(
+          updateBaseline ? Baseline.readIfPresent(baseline) : Baseline.read(baseline), asked);
+    }
+    Map<Path, List<Path>> byFile = new TreeMap<>();
+    for (Path path : asked) {
+      Path outermost = Collections.min(asked.stream().filter(path::startsWith).toList());
+      byFile.computeIfAbsent(Listing.baselineOf(outermost), unused -> new ArrayList<>()).add(path);
+    }
+    Map<Baseline, List<Path>> groups = new LinkedHashMap<>();
+    for (Map.Entry<Path, List<Path>> group : byFile.entrySet()) {
+      groups.put(Baseline.readIfPresent(group.getKey()), group.getValue());
+    }
+    return groups;
+  }
+
+  private Results judge(Scan scan, List<Path> asked, Baseline known) throws IOException {
     Baseline current = updateBaseline ? Baseline.update(known.file(), scan.survey(asked)) : known;
     Comparison comparison = current.compare(scan.survey(asked));
     List<Diagnostic> fresh = scan.without(current).diagnostics();
     return new Results(
         fresh,
-        Stream.concat(scan.unchecked().stream(), withNothingToCheck(asked, tree, scan)).toList(),
+        scan.unchecked(),
         new Results.Accepted(
             scan.diagnostics().size() - fresh.size(),
             comparison.acceptedBlindly(),
@@ -135,30 +158,31 @@ public record Check(
         comparison.stale(),
         scan.files().size(),
         scan.functions(),
-        fixer.changes(),
-        fixer.refused());
+        List.of(),
+        List.of());
   }
 
   /** A check that reads nothing must not pass for a clean one. */
-  private Stream<Scan.Unchecked> withNothingToCheck(List<Path> asked, SourceTree tree, Scan scan) {
+  private List<Scan.Unchecked> withNothingToCheck(
+      List<Path> asked, SourceTree tree, Configurations configurations, Results results) {
     List<Path> sources = tree.files().stream().map(JavaFile::path).toList();
     if (module != null) {
-      return !sources.isEmpty() && sources.stream().allMatch(scan.configurations()::excludes)
-          ? Stream.of(allExcluded(tree.root()))
-          : Stream.empty();
+      return !sources.isEmpty() && sources.stream().allMatch(configurations::excludes)
+          ? List.of(allExcluded(tree.root()))
+          : List.of();
     }
     List<Scan.Unchecked> empty = new ArrayList<>();
     for (Path path : asked) {
       List<Path> linked = tree.withLinked(List.of(path));
       Predicate<Path> isUnder = file -> linked.stream().anyMatch(file::startsWith);
-      boolean isNamed = scan.unchecked().stream().map(Scan.Unchecked::file).anyMatch(isUnder);
+      boolean isNamed = results.unchecked().stream().map(Scan.Unchecked::file).anyMatch(isUnder);
       if (!isNamed && sources.stream().noneMatch(isUnder)) {
         empty.add(new Scan.Unchecked(path, 0, "it holds no Java source"));
-      } else if (!isNamed && scan.files().isEmpty()) {
+      } else if (!isNamed && results.files() == 0) {
         empty.add(allExcluded(path));
       }
     }
-    return empty.stream();
+    return empty;
   }
 
   private static Scan.Unchecked allExcluded(Path path) {

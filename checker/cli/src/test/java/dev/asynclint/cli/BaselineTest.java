@@ -164,6 +164,35 @@ class BaselineTest {
     assertThat(project.check().err()).contains("no findings, besides 4 in the baseline");
   }
 
+  @Test
+  void eachPathIsJudgedAndUpdatedByItsOwnBaseline() throws IOException {
+    Files.delete(project.root.resolve(FILE));
+    project.splitInto("a", "b");
+    project.acceptIn("a");
+    project.acceptIn("b");
+    String b = project.root.resolve("b").toString();
+    assertThat(project.checkOnly("a", b).err()).contains("no findings, besides 2 in the baseline");
+
+    project.write("b/shop/Lookup.java", LOOKUP_TEXT.replace("find(key)", "find(key + 1)"));
+    assertThat(project.checkOnly("a", b).err()).contains(": 1 error, besides 1 in");
+    project.checkOnly("a", b, "--update-baseline");
+    assertThat(project.checkOnly("b").exitCode()).isEqualTo(0);
+    assertThat(Files.readString(project.root.resolve("a/" + FILE))).doesNotContain("b/shop");
+  }
+
+  @Test
+  void whatPathsWithDifferentBaselinesShareIsReportedOnce() throws IOException {
+    project.splitInto("base");
+    for (String folder : List.of("a", "b")) {
+      project.write(
+          folder + "/Heir.java", "package " + folder + "; class Heir extends shop.Lookup {}");
+      project.write(folder + "/" + FILE, "{\"version\": 2, \"findings\": []}");
+    }
+    String b = project.root.resolve("b").toString();
+    assertThat(project.checkOnly("a", b).err()).contains(": 1 error.");
+    assertThat(project.check(b).err()).contains("in 4 files: 1 error.");
+  }
+
   private void accept(String statements) throws IOException {
     helperDoes(statements);
     assertThat(project.check("--update-baseline", "--fail-on", "warning").exitCode()).isEqualTo(0);

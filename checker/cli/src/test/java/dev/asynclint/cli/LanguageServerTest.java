@@ -54,6 +54,17 @@ class LanguageServerTest {
   }
 
   @Test
+  void eachFileHasItsNearestBaselineWhicheverWasOpenedFirst() throws Exception {
+    project.splitInto("a", "b", "c");
+    project.acceptIn("a");
+    project.acceptIn("b");
+    for (String folder : List.of("a", "b", "c")) {
+      Path file = project.root.resolve(folder + "/shop/Lookup.java");
+      assertThat(editor.open(file, Workspace.LOOKUP_TEXT)).hasSize(folder.equals("c") ? 1 : 0);
+    }
+  }
+
+  @Test
   void aFindingHasItsCallChainAndItsPage() throws Exception {
     Diagnostic finding = editor.open(lookup, Workspace.LOOKUP_TEXT).get(0);
     assertThat(finding.getCode().getLeft()).isEqualTo("AsyncBlockingCall");

@@ -76,6 +76,23 @@ final class Workspace {
     Files.write(root.resolve(file), bytes);
   }
 
+  /** Makes it a Git repository with no build, and one error in each of the folders. */
+  void splitInto(String... folders) throws IOException {
+    for (String file : List.of("pom.xml", "job/pom.xml", "dao/pom.xml", LOOKUP)) {
+      Files.delete(root.resolve(file));
+    }
+    write(".git/HEAD", "");
+    for (String folder : folders) {
+      write(folder + "/shop/Lookup.java", LOOKUP_TEXT);
+    }
+  }
+
+  /** Accepts the folder's findings in a baseline that lies in it. */
+  void acceptIn(String folder) {
+    Path baseline = root.resolve(folder).resolve("asynclint-baseline.json");
+    checkOnly(folder, "--update-baseline", "--baseline", baseline.toString());
+  }
+
   /** Moves a file or a folder out of the project, and leaves a link in its place. */
   void moveAndLink(String path, Path elsewhere) throws IOException {
     Path link = root.resolve(path);

@@ -150,7 +150,7 @@ final class Checks {
     }
     Project project = projects.get(root);
     if (project == null) {
-      project = new Project(root, located, client.get());
+      project = new Project(root, client.get());
       projects.put(root, project);
     } else {
       project.reread();

@@ -10,17 +10,21 @@ import dev.asynclint.scanner.Scan;
 import dev.asynclint.scanner.Scanner;
 import dev.asynclint.scanner.files.Encodings;
 import dev.asynclint.scanner.files.JavaFile;
+import dev.asynclint.scanner.files.Listing;
 import dev.asynclint.scanner.files.Rewrites;
 import dev.asynclint.scanner.files.SourceTree;
 import dev.asynclint.settings.InvalidSettings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.eclipse.lsp4j.MessageParams;
 import org.eclipse.lsp4j.MessageType;
 import org.eclipse.lsp4j.PublishDiagnosticsParams;
@@ -35,11 +39,32 @@ final class Project {
   /** A text as the editor sent it. */
   record Typed(String uri, int version, String text) {}
 
-  private record Settings(Configurations configurations, Baseline baseline) {}
+  /**
+   * What the project has set.
+   *
+   * @param inner by their folders, the baselines that parts of it have for themselves
+   */
+  private record Settings(
+      Configurations configurations, Baseline baseline, Map<Path, Baseline> inner) {
+    Baseline baselineOf(Path file) {
+      return Projects.upwards(file, null)
+          .flatMap(folder -> Stream.ofNullable(inner.get(folder)))
+          .findFirst()
+          .orElse(baseline);
+    }
+
+    Scan withoutAccepted(Scan scan) {
+      Map<Baseline, List<Diagnostic>> groups =
+          scan.diagnostics().stream()
+              .collect(Collectors.groupingBy(each -> baselineOf(each.location().file())));
+      List<Diagnostic> fresh = new ArrayList<>();
+      groups.forEach((known, group) -> fresh.addAll(scan.with(group).without(known).diagnostics()));
+      return scan.with(fresh);
+    }
+  }
 
   private final Path root;
   private final LanguageClient client;
-  private final Path baselineFile;
   private SourceTree tree;
   private final Map<Path, Buffer> buffers = new HashMap<>();
   private final Map<Path, List<Diagnostic>> findings = new HashMap<>();
@@ -48,8 +73,7 @@ final class Project {
   private boolean hadAnEncoding;
   private @Nullable Settings settings;
 
-  Project(Path root, Path openedFolder, LanguageClient client) throws IOException {
-    this.baselineFile = Projects.fileOf(root, openedFolder, Baseline.FILE_NAME);
+  Project(Path root, LanguageClient client) throws IOException {
     this.root = root;
     this.client = client;
     this.tree = read(root, Configurations.NONE);
@@ -141,9 +165,7 @@ final class Project {
   private Scan scan(List<Path> paths, Runnable pulse) {
     return settings == null || paths.isEmpty()
         ? Scan.NOTHING
-        : new Scanner(tree, settings.configurations(), pulse)
-            .scan(paths)
-            .without(settings.baseline());
+        : settings.withoutAccepted(new Scanner(tree, settings.configurations(), pulse).scan(paths));
   }
 
   private static SourceTree read(Path root, Configurations configurations) throws IOException {
@@ -170,8 +192,20 @@ final class Project {
     client.publishDiagnostics(message);
   }
 
+  private Map<Path, Baseline> innerBaselines() throws IOException {
+    Map<Path, Baseline> byFolder = new HashMap<>();
+    for (Path file : tree.baselines()) {
+      Path folder = Objects.requireNonNull(file.getParent());
+      if (!folder.equals(root) && Listing.baselineOf(folder).equals(file)) {
+        byFolder.put(folder, Baseline.readIfPresent(file));
+      }
+    }
+    return byFolder;
+  }
+
   /** With settings that cannot be read nothing is checked, as on the command line. */
   private boolean rereadSettings() throws IOException {
+    Path baselineFile = Projects.fileOf(root, root, Baseline.FILE_NAME);
     String stamp =
         tree.settingsStamp()
             + baselineFile.toFile().lastModified()
@@ -187,7 +221,8 @@ final class Project {
       for (JavaFile file : tree.files()) {
         setsAnEncoding |= configurations.of(file.path()).encoding() != null;
       }
-      settings = new Settings(configurations, Baseline.readIfPresent(baselineFile));
+      settings =
+          new Settings(configurations, Baseline.readIfPresent(baselineFile), innerBaselines());
       if (setsAnEncoding || hadAnEncoding) {
         tree = read(root, configurations);
         Map.copyOf(buffers).forEach((file, buffer) -> edit(file, buffer.typed()));

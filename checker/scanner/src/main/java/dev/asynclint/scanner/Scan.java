@@ -57,6 +57,11 @@ public record Scan(
                         .limit(1)
                         .map(finding -> Diagnostics.of(each.place(), finding, configurations)))
             .toList();
-    return new Scan(fresh, suppressed, unchecked, files, configurations, functions);
+    return with(fresh);
+  }
+
+  /** The scan with these findings in the place of its own. */
+  public Scan with(List<Diagnostic> others) {
+    return new Scan(others, suppressed, unchecked, files, configurations, functions);
   }
 }

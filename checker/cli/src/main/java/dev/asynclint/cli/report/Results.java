@@ -8,6 +8,9 @@ import dev.asynclint.scanner.Scan;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -41,10 +44,27 @@ public record Results(
       new Results(
           List.of(), List.of(), new Accepted(0, 0, 0), List.of(), 0, 0, List.of(), List.of());
 
-  public Results plus(Results other) {
+  public static Results ofUnchecked(List<Scan.Unchecked> unchecked) {
+    return new Results(List.of(), unchecked, NONE.accepted, List.of(), 0, 0, List.of(), List.of());
+  }
+
+  public static Results ofFixes(Fixer fixer) {
     return new Results(
-        both(diagnostics, other.diagnostics),
-        both(unchecked, other.unchecked),
+        List.of(), List.of(), NONE.accepted, List.of(), 0, 0, fixer.changes(), fixer.refused());
+  }
+
+  /** What both have in a file that they share, such as a base class, is listed once. */
+  public Results plus(Results other) {
+    Function<Diagnostic, Object> identity =
+        each -> List.of(each.rule(), each.location(), each.finding().cause());
+    Set<Object> known = diagnostics.stream().map(identity).collect(Collectors.toSet());
+    return new Results(
+        both(
+            diagnostics,
+            other.diagnostics.stream()
+                .filter(each -> !known.contains(identity.apply(each)))
+                .toList()),
+        both(unchecked, other.unchecked).stream().distinct().toList(),
         accepted.plus(other.accepted),
         both(stale, other.stale),
         files + other.files,

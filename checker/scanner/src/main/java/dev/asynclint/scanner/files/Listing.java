@@ -1,5 +1,6 @@
 package dev.asynclint.scanner.files;
 
+import dev.asynclint.baseline.Baseline;
 import dev.asynclint.config.Configuration;
 import dev.asynclint.config.Projects;
 import java.io.IOException;
@@ -75,6 +76,11 @@ public final class Listing {
     return Projects.rootOf(folder, () -> sourceRootOf(path, folder));
   }
 
+  /** The baseline that a check of the file or the folder reads, and may have to create. */
+  public static Path baselineOf(Path path) {
+    return Projects.fileOf(rootOf(path), folderOf(path), Baseline.FILE_NAME);
+  }
+
   public static Path folderOf(Path path) {
     return Files.isDirectory(path) ? path : Objects.requireNonNull(path.getParent());
   }
@@ -84,7 +90,7 @@ public final class Listing {
     return stamps;
   }
 
-  /** The same for each configuration. */
+  /** The same for each configuration and baseline. */
   Map<Path, String> settingsStamps() {
     return settingsStamps;
   }
@@ -183,7 +189,7 @@ public final class Listing {
       if (!isAResource) {
         stamps.put(file, stamp);
       }
-    } else if (file.endsWith(Configuration.FILE_NAME)) {
+    } else if (file.endsWith(Configuration.FILE_NAME) || file.endsWith(Baseline.FILE_NAME)) {
       settingsStamps.put(file, stamp);
     } else if (ForeignFile.isSource(file, isAResource) && Files.isRegularFile(file)) {
       foreign.add(file);

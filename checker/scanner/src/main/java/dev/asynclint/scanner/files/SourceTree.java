@@ -1,5 +1,6 @@
 package dev.asynclint.scanner.files;
 
+import dev.asynclint.baseline.Baseline;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,9 +118,16 @@ public final class SourceTree {
     return root;
   }
 
-  /** A text that changes when a configuration does, as of the last listing. */
+  /** A text that changes when a configuration or a baseline does, as of the last listing. */
   public String settingsStamp() {
     return listing.settingsStamps().toString();
+  }
+
+  /** The files that have a baseline's name, as of the last listing. */
+  public List<Path> baselines() {
+    return listing.settingsStamps().keySet().stream()
+        .filter(file -> file.endsWith(Baseline.FILE_NAME))
+        .toList();
   }
 
   /** The source files in other languages. */
