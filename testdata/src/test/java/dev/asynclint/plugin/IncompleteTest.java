@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What could not be checked is said so, and never stops the compiler. */
+/** What could not be checked fails the build, and never crashes the compiler. */
 class IncompleteTest {
   private static final JavaFileObject USES_HELPER =
       Snippets.function("com.shop.Helper.run(); result.complete(List.of());", "");
@@ -30,7 +30,7 @@ class IncompleteTest {
                 Snippets.file("com.shop.Plain", "class Plain {}"));
 
     assertThat(reports.stream().map(Javac.Report::mark).toList())
-        .containsExactly("Job.java:1 warning: AsyncLintIncomplete");
+        .containsExactly("Job.java:1 error: AsyncLintIncomplete");
     assertThat(reports.get(0).message()).contains("use -XDcompilePolicy=simple");
   }
 
@@ -45,16 +45,20 @@ class IncompleteTest {
 
     assertThat(reports.stream().map(Javac.Report::mark).toList())
         .containsExactly(
-            "Job.java:1 warning: AsyncLintIncomplete",
-            "Other.java:1 error: AsyncResultNotCompleted");
+            "Job.java:1 error: AsyncLintIncomplete", "Other.java:1 error: AsyncResultNotCompleted");
     assertThat(reports.toString()).contains("Deeper.class");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"-XepOpt:AsyncLint:FailOn=warning", "-Xep:AsyncLintIncomplete:ERROR"})
-  void itCanFailTheBuild(String flag) throws IOException {
+  @ValueSource(
+      strings = {
+        "-XepOpt:AsyncLint:FailOn=never",
+        "-Xep:AsyncLintIncomplete:WARN",
+        "-XepAllErrorsAsWarnings"
+      })
+  void itCanBeMadeAWarning(String flag) throws IOException {
     assertThat(verdicts(withCorruptHelper().withFlags(flag).check(USES_HELPER)))
-        .containsExactly("error: AsyncLintIncomplete");
+        .containsExactly("warning: AsyncLintIncomplete");
   }
 
   @Test

@@ -11,7 +11,7 @@ import com.sun.source.tree.Tree;
 @AutoService(BugChecker.class)
 @BugPattern(
     summary = "asynclint could not check some code",
-    severity = SeverityLevel.WARNING,
+    severity = SeverityLevel.ERROR,
     linkType = BugPattern.LinkType.NONE)
 public final class AsyncLintIncomplete extends BugChecker {
 

@@ -144,7 +144,7 @@ final class Compilation {
         settings(state)
             .levelOf(
                 Linter.Incomplete.NAME,
-                Level.WARNING,
+                Level.ERROR,
                 UnitFile.pathOf(state.getPath().getCompilationUnit()));
     if (level != null && reportedIncomplete.add(where)) {
       String help =
