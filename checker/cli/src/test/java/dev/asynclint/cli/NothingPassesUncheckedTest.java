@@ -115,6 +115,23 @@ class NothingPassesUncheckedTest {
     assertThat(project.check().err()).contains(": " + found + ".");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "pom.xml, build/jobs, build.jobs, 2 errors",
+    "pom.xml, target/jobs, target.jobs, 2 errors",
+    "build.gradle, build/jobs/eu, build.jobs.eu, 2 errors",
+    "pom.xml, target/classes/target/jobs, target.jobs, 1 error",
+    "build.gradle, build/generated/jobs, jobs, 1 error"
+  })
+  void aPackageMayStartWithTheNameOfOutput(
+      String buildFile, String folder, String name, String found) throws IOException {
+    project.write(
+        "more/" + buildFile,
+        "<project><build><sourceDirectory>.</sourceDirectory></build></project>");
+    project.write("more/" + folder + "/Lookup.java", LOOKUP_TEXT.replace("shop;", name + ";"));
+    assertThat(project.check().err()).contains(": " + found + ".");
+  }
+
   @Test
   void aLinkIsBazelsOnlyInItsWorkspace(@TempDir Path elsewhere) throws IOException {
     Files.move(project.root.resolve("job"), project.root.resolve("bazel-jobs"));

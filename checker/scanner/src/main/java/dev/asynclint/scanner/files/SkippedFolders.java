@@ -3,6 +3,7 @@ package dev.asynclint.scanner.files;
 import dev.asynclint.config.Projects;
 import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -47,7 +48,7 @@ final class SkippedFolders {
                   && Files.isSymbolicLink(folder)
                   && Projects.hasAny(parent, Projects.BAZEL_FILES);
         };
-    return isItsPlace && !holdsAModule(folder, name) && !isAPackage(folder, name);
+    return isItsPlace && !holdsAModule(folder, name) && !isAPackage(folder);
   }
 
   /** A module with no build file of its own may be built by any tool. */
@@ -65,10 +66,28 @@ final class SkippedFolders {
     return !name.startsWith("bazel-") && (isAModule(folder) || BuildFile.namesSourcesIn(folder));
   }
 
-  /** Where the sources start at the module's own folder. */
-  private static boolean isAPackage(Path folder, String name) {
-    File[] sources = folder.toFile().listFiles((unused, file) -> file.endsWith(".java"));
-    return sources != null
-        && Stream.of(sources).anyMatch(file -> Words.packageOf(file.toPath()).equals(name));
+  /**
+   * Whether a file at any depth has the folder in its package's name, as where the sources start at
+   * the module's own folder. The packages of generated sources start further down.
+   */
+  private static boolean isAPackage(Path folder) {
+    return holdsPartOf(folder, folder);
+  }
+
+  private static boolean holdsPartOf(Path outer, Path folder) {
+    String name = String.valueOf(folder.getFileName());
+    File[] children =
+        name.chars().allMatch(Character::isJavaIdentifierPart) ? folder.toFile().listFiles() : null;
+    for (File child : children == null ? new File[0] : children) {
+      Path path = child.toPath();
+      if (child.getName().endsWith(".java")
+          ? !Projects.sourceRoot(folder, Words.packageOf(path)).startsWith(outer)
+          : !child.getName().contains(".")
+              && Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
+              && holdsPartOf(outer, path)) {
+        return true;
+      }
+    }
+    return false;
   }
 }
