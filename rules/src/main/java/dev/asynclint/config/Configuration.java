@@ -56,7 +56,7 @@ public final class Configuration {
     try {
       Settings settings =
           Settings.parse(file.toString(), new String(Files.readAllBytes(file), UTF_8));
-      return of(Objects.requireNonNull(file.toAbsolutePath().getParent()).toRealPath(), settings);
+      return of(Objects.requireNonNull(file.toRealPath().getParent()), settings);
     } catch (IOException e) {
       throw new InvalidSettings(
           file
@@ -140,7 +140,7 @@ public final class Configuration {
         .orElse(own);
   }
 
-  /** Patterns start at their own file's folder, and match through a link or beside it. */
+  /** Patterns start at their file's real folder, and match through a link or beside it. */
   public boolean excludes(Path file) {
     return excluded.test(file);
   }

@@ -7,6 +7,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.asynclint.cli.report.Results;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -100,6 +101,17 @@ class ConfigurationTest {
     project.write("job/asynclint.toml", "exclud = []");
     assertThat(project.check().err()).contains("job/asynclint.toml:1: unknown key");
     assertThat(checkWith("exclude = ['job']").exitCode()).isEqualTo(0);
+  }
+
+  @Test
+  void thePatternsOfALinkedFileStartAtTheRealOne() throws IOException {
+    Path real = project.root.resolve("job/shared.toml");
+    Path link = Files.createSymbolicLink(project.root.resolve("asynclint.toml"), real);
+    Files.writeString(real, "exclude = ['src/main']");
+    assertThat(project.check().exitCode()).isEqualTo(0);
+    assertThat(project.check("--config", link.toString()).exitCode()).isEqualTo(0);
+    Files.writeString(real, "exclude = ['job']");
+    assertThat(project.check().exitCode()).isEqualTo(1);
   }
 
   @Test
