@@ -12,6 +12,7 @@ import dev.asynclint.scanner.Diagnostic;
 import dev.asynclint.scanner.Fixer;
 import dev.asynclint.scanner.Scan;
 import dev.asynclint.scanner.Scanner;
+import dev.asynclint.scanner.files.Builds;
 import dev.asynclint.scanner.files.Encodings;
 import dev.asynclint.scanner.files.JavaFile;
 import dev.asynclint.scanner.files.Listing;
@@ -25,10 +26,13 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -62,20 +66,55 @@ public record Check(
    * A path that does not exist, or a mistake in a file of settings, is an {@link InvalidSettings}.
    */
   public Results run(BiConsumer<Integer, Integer> progress) throws IOException {
-    Map<Path, List<Path>> byProject = new TreeMap<>();
+    List<Path> named = new ArrayList<>();
     for (Path path : paths) {
       if (!Files.exists(path)) {
         throw new InvalidSettings(path + " does not exist");
       }
-      Path located = Projects.locate(path);
-      byProject.computeIfAbsent(Listing.rootOf(located), unused -> new ArrayList<>()).add(located);
+      named.add(Projects.locate(path));
+    }
+    Set<Path> all = new LinkedHashSet<>(named);
+    List<Scan.Unchecked> missing = new ArrayList<>();
+    Set<Path> needSources = new HashSet<>(named);
+    for (Path path : named) {
+      for (Path outside : modulesOutside(path)) {
+        if (!Files.isDirectory(outside)) {
+          missing.add(
+              new Scan.Unchecked(outside, 0, "the build names this module, and it does not exist"));
+        } else if (Listing.holdsSources(outside)) {
+          all.add(Projects.locate(outside));
+          needSources.remove(path);
+        }
+      }
+    }
+    Map<Path, List<Path>> byProject = new TreeMap<>();
+    for (Path path : all) {
+      byProject.computeIfAbsent(Listing.rootOf(path), unused -> new ArrayList<>()).add(path);
     }
     mergeNested(byProject);
-    Results results = Results.NONE;
+    Results results = Results.ofUnchecked(missing);
     for (Map.Entry<Path, List<Path>> project : byProject.entrySet()) {
-      results = results.plus(check(project.getKey(), project.getValue(), progress));
+      results = results.plus(check(project.getKey(), project.getValue(), needSources, progress));
     }
-    return results;
+    return module == null && results.files() == 0 && results.unchecked().isEmpty()
+        ? Results.ofUnchecked(named.stream().map(Check::allExcluded).toList())
+        : results;
+  }
+
+  /** A build that asks for the check comes to each of its modules by itself. */
+  private List<Path> modulesOutside(Path path) {
+    if (module != null || !Files.isDirectory(path)) {
+      return List.of();
+    }
+    Configuration own =
+        configurationsUnder(Listing.rootOf(path)).of(path.resolve(Configuration.FILE_NAME));
+    return Builds.modulesOutside(path, each -> each.startsWith(path) || !own.excludes(each));
+  }
+
+  private Configurations configurationsUnder(Path root) {
+    return config != null
+        ? Configurations.only(Configuration.read(config))
+        : Configurations.under(root);
   }
 
   /** The message of an exception that is the user's to mend. */
@@ -97,12 +136,10 @@ public record Check(
     }
   }
 
-  private Results check(Path root, List<Path> asked, BiConsumer<Integer, Integer> progress)
+  private Results check(
+      Path root, List<Path> asked, Set<Path> needSources, BiConsumer<Integer, Integer> progress)
       throws IOException {
-    Configurations configurations =
-        config != null
-            ? Configurations.only(Configuration.read(config))
-            : Configurations.under(root);
+    Configurations configurations = configurationsUnder(root);
     Map<Baseline, List<Path>> groups = byBaseline(asked);
     Encodings encodings =
         new Encodings(root, configurations, module == null ? UTF_8 : module.encoding());
@@ -121,8 +158,9 @@ public record Check(
       results =
           results.plus(judge(scanner.scan(group.getValue()), group.getValue(), group.getKey()));
     }
+    List<Path> needy = asked.stream().filter(needSources::contains).toList();
     return results
-        .plus(Results.ofUnchecked(withNothingToCheck(asked, tree, configurations, results)))
+        .plus(Results.ofUnchecked(withNothingToCheck(needy, tree, configurations, results)))
         .plus(Results.ofFixes(fixer));
   }
 

@@ -149,6 +149,45 @@ class NothingPassesUncheckedTest {
     assertThat(project.check("--fail-on", "never").exitCode()).isEqualTo(exitCode);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "pom.xml | <project><modules><module>../job</module></modules></project>",
+        "pom.xml | <project><modules><module>../job/pom.xml</module><module>../all</module></modules></project>",
+        "pom.xml | <project><modules><module>group</module><!-- <module>../old</module> --></modules></project>",
+        "settings.gradle | includeFlat 'dao', 'job'",
+        "settings.gradle.kts | project(\":job\").projectDir = file(\"../job\")"
+      })
+  void aModuleBesideItsAggregatorIsCheckedWithIt(String buildFile, String text) throws IOException {
+    project.write("all/" + buildFile, text);
+    project.write(
+        "all/group/pom.xml", "<project><modules><module>../../job</module></modules></project>");
+    assertThat(project.checkOnly("all").exitCode()).isEqualTo(1);
+    project.write("all/src/main/java/Main.java", "class Main {}");
+    assertThat(project.checkOnly("all").err()).contains(": 1 error.");
+    assertThat(project.checkOnly("all", project.root.resolve("job").toString()).err())
+        .contains(": 1 error.");
+  }
+
+  @Test
+  void suchAModuleMayBeAProjectOfItsOwnBeMissingOrBeExcluded() throws IOException {
+    Files.delete(project.root.resolve("pom.xml"));
+    project.write(
+        LOOKUP,
+        LOOKUP_TEXT.replace(
+            "result.complete(List.of(dao", "Thread.sleep(1); result.complete(List.of(dao"));
+    project.write(
+        "dao/pom.xml",
+        "<project><modules><module>../job</module><module>../gone</module></modules></project>");
+    Workspace.Outcome outcome = project.checkOnly("dao");
+    assertThat(outcome.exitCode()).isEqualTo(2);
+    assertThat(outcome.out()).contains(ERROR);
+    assertThat(outcome.err()).contains("gone: the build names this module");
+    project.write("dao/asynclint.toml", "exclude = ['../job', '../gone']");
+    assertThat(project.checkOnly("dao").exitCode()).isEqualTo(0);
+  }
+
   @Test
   void aHiddenFolderIsReadOnlyIfTheBuildNamesIt() throws IOException {
     project.write(".jobs/src/main/java/shop/Lookup.java", LOOKUP_TEXT);

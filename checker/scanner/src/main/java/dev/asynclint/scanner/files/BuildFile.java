@@ -49,6 +49,14 @@ record BuildFile(
   private static final Pattern GRADLE_ENCODING =
       Pattern.compile(
           "\\boptions(?:\\*?\\.|\\s*\\{[^{}]*?\\b)(?:encoding|setEncoding)\\s*[=(]?\\s*['\"]([^'\"]+)");
+  private static final Pattern MODULE =
+      Pattern.compile(
+          "<(?:module|subproject)>\\s*(?:\\$\\{(?:project\\.)?basedir}/)?([^<$]+?)(?:/[^/<]*\\.xml)?\\s*</"
+              + "|\\bprojectDir\\s*=[^'\"\\n]*['\"](?:\\$\\{?(?:rootDir|settingsDir)}?/)?([^'\"$]+)['\"]");
+  private static final Pattern FLAT_MODULES =
+      Pattern.compile("\\bincludeFlat\\b[\\s(]*+((?:['\"][^'\"]++['\"][\\s,]*+)++)");
+  private static final List<String> LIST_MODULES =
+      List.of("pom.xml", "settings.gradle", "settings.gradle.kts");
   private static final long MAX_BYTES = 1 << 20;
 
   /** One that cannot be read is taken to name a version that is not known. */
@@ -76,9 +84,34 @@ record BuildFile(
             "<(?:module|sourceDirectory)>\\s*(?:\\./|\\$\\{(?:project\\.)?basedir}/)?%1$s[/<](?!generated)|\\binclude\\b[^=]*?['\"]:?%1$s[:/'\"]"
                 .concat("|\\bprojectDir\\s*=.*?['\"](?:\\./|\\$\\{?\\w+}?/)?%1$s[/'\"]")
                 .formatted(name));
-    return Stream.of("pom.xml", "settings.gradle", "settings.gradle.kts")
+    return LIST_MODULES.stream()
         .map(folder::resolveSibling)
         .anyMatch(file -> naming.matcher(textOf(file)).find());
+  }
+
+  /** The modules that the folder's build files give a path for, as they write it. */
+  static List<String> modulesOf(Path folder) {
+    List<String> paths = new ArrayList<>();
+    for (String name : LIST_MODULES) {
+      String text =
+          new String(
+                  textOf(folder.resolve(name)).getBytes(StandardCharsets.ISO_8859_1),
+                  StandardCharsets.UTF_8)
+              .replace('\\', '/')
+              .replaceAll(
+                  name.endsWith(".xml") ? "(?s)<!--.*?-->" : "(?sm)^\\h*(//[^\\n]*|/\\*.*?\\*/)",
+                  "");
+      MODULE
+          .matcher(text)
+          .results()
+          .forEach(match -> paths.add(match.group(match.group(1) != null ? 1 : 2)));
+      FLAT_MODULES
+          .matcher(text)
+          .results()
+          .flatMap(match -> Stream.of(match.group(1).split("['\"\\s,]+")).skip(1))
+          .forEach(sibling -> paths.add("../" + sibling));
+    }
+    return paths;
   }
 
   private static String textOf(Path file) {

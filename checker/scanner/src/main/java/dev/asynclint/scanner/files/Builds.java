@@ -2,13 +2,17 @@ package dev.asynclint.scanner.files;
 
 import dev.asynclint.config.Projects;
 import dev.asynclint.model.FlinkVersion;
+import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -38,6 +42,28 @@ public final class Builds {
       }
     }
     return null;
+  }
+
+  /**
+   * The modules of the folder's build, at any depth, that lie outside it. Some may not exist.
+   *
+   * @param isWanted a module that it refuses is left out with its own modules
+   */
+  public static List<Path> modulesOutside(Path folder, Predicate<Path> isWanted) {
+    List<Path> modules = new ArrayList<>(List.of(folder));
+    Set<Path> seen = new HashSet<>();
+    for (int i = 0; i < modules.size(); i++) {
+      Path outer = modules.get(i);
+      try {
+        for (String path :
+            seen.add(outer.toRealPath()) ? BuildFile.modulesOf(outer) : List.<String>of()) {
+          Stream.of(outer.resolve(path).normalize()).filter(isWanted).forEach(modules::add);
+        }
+      } catch (IOException | InvalidPathException e) {
+        // A module that is not there has no modules of its own.
+      }
+    }
+    return modules.stream().filter(module -> !module.startsWith(folder)).distinct().toList();
   }
 
   /** The encoding that the nearest build file gives the compiler; null if none names one. */
