@@ -1,6 +1,7 @@
 package dev.asynclint;
 
 import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.function.EntryPoint;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +48,14 @@ public record Finding(
       }
       return this;
     }
+  }
+
+  /**
+   * As {@link #with}, for fixes that complete the entry point's result. A guessed one gets none:
+   * its base class may complete the result too.
+   */
+  public Finding withCompletion(EntryPoint entryPoint, Supplier<List<Fix>> alternatives) {
+    return entryPoint.isGuessed() ? this : with(alternatives);
   }
 
   /** The fix to apply with nobody there to choose. */

@@ -32,6 +32,9 @@ public final class AsyncFailureIgnored implements Rule.OnFunctions {
   public List<Finding> check(FunctionAnalysis analysis) {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
+      if (!entry.entryPoint().owesResult(analysis.scope())) {
+        continue;
+      }
       for (Defect defect : entry.defects(Defect.Kind.FAILURE_LOST)) {
         List<Trace.Step> steps = defect.trace().steps();
         findings.add(
@@ -49,7 +52,8 @@ public final class AsyncFailureIgnored implements Rule.OnFunctions {
                         ? "The record waits out its timeout and is left to the timeout method, and the cause is lost."
                         : "The record waits out its timeout, then the job fails with a TimeoutException and the cause is lost.",
                     "pass the failure to completeExceptionally, from a last whenComplete or exceptionally stage or from a catch of Exception")
-                .with(() -> FailureFixes.of(defect, entry, analysis)));
+                .withCompletion(
+                    entry.entryPoint(), () -> FailureFixes.of(defect, entry, analysis)));
       }
     }
     return findings;

@@ -33,6 +33,9 @@ public final class AsyncResultNotCompleted implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
       EntryPoint entryPoint = entry.entryPoint();
+      if (!entryPoint.owesResult(analysis.scope())) {
+        continue;
+      }
       for (Defect defect : entry.defects(Defect.Kind.LEFT_OPEN)) {
         List<Trace.Step> steps = defect.trace().steps();
         boolean noTimer = analysis.neverTimesOut();
@@ -51,7 +54,7 @@ public final class AsyncResultNotCompleted implements Rule.OnFunctions {
                     defect.onFailure()
                         ? "pass the failure to completeExceptionally, or complete with a fallback"
                         : "complete it on this path too, with an empty collection to emit nothing, or call completeExceptionally")
-                .with(() -> GapFixes.of(defect, entry, analysis)));
+                .withCompletion(entryPoint, () -> GapFixes.of(defect, entry, analysis)));
       }
     }
     return findings;

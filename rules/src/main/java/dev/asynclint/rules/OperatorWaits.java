@@ -45,7 +45,8 @@ final class OperatorWaits {
                     steps,
                     perRequest ? ONE_AT_A_TIME : STALLS,
                     "use " + wait.instead())
-                .with(
+                .withCompletion(
+                    entry.entryPoint(),
                     () ->
                         wait.isJoin() ? JoinFixes.of(steps, entry, analysis.scope()) : List.of()));
       }

@@ -354,6 +354,37 @@ class NothingPassesUncheckedTest {
     assertThat(outcome.err()).contains("Checked 1 async function in 2 files: 1 warning.");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "int n; protected void onStart(String k, ResultFuture<String> r) { n++; }",
+        "protected void onStart(String k, ResultFuture<String> r) { if (r != null) System.out.println(k + r + r.hashCode()); }",
+        "org.slf4j.Logger log; protected void onStart(String k, ResultFuture<String> r) { note(r); } private void note(Object o) { log.debug(\"{}\", o); }",
+        "boolean fromCache(String k, ResultFuture<String> r) { if (k.isEmpty()) return false; r.complete(List.of(k)); return true; }"
+      })
+  void aGuessedHookThatOnlyObservesOrHelpsOwesNoResult(String members) throws IOException {
+    project.write(LOOKUP, heirOfAJar(members));
+    assertThat(project.check().out()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "AsyncResultNotCompleted | void look(String k, ResultFuture<String> r) { if (k.isEmpty()) { return; } r.complete(List.of(k)); }",
+        "AsyncResultNotCompleted | void look(String k, ResultFuture<String> r) { if (k.isEmpty()) { return; } end(r); } private void end(ResultFuture<String> r) { r.complete(List.of()); }",
+        "AsyncResultNotCompleted | public void timeout(String k, ResultFuture<String> r) { }",
+        "AsyncFailureIgnored | java.net.http.HttpClient c; void look(String k, ResultFuture<String> r) { c.sendAsync(null, null).thenAccept(v -> r.complete(List.of(k))); }",
+        "AsyncFutureJoin | java.net.http.HttpClient c; void look(String k, ResultFuture<String> r) { Object v = c.sendAsync(null, null).join(); r.complete(List.of(k + v)); }",
+        "AsyncBlockingCall | void onStart(String k, ResultFuture<String> r) throws Exception { Thread.sleep(1); }"
+      })
+  void aGuessedHooksFaultsAreReportedWithNoFixThatCompletes(String rule, String members)
+      throws IOException {
+    project.write(LOOKUP, heirOfAJar(members).replace("{ ", "{\n").replace("; ", ";\n"));
+    assertThat(project.check().out()).contains("warning[" + rule + "]");
+    assertThat(project.check("--format", "json").out()).doesNotContain("\"grade\"");
+  }
+
   @Test
   void aMethodThatTheProjectCallsIsNoSuchHook() throws IOException {
     project.write(

@@ -1,5 +1,6 @@
 package dev.asynclint.analysis.function;
 
+import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Code;
 import dev.asynclint.model.Method;
@@ -20,6 +21,11 @@ public record EntryPoint(String name, Code code, int resultParameter, boolean is
     return code instanceof Method method
         && !returnsResult()
         && method.parameterTypes().get(resultParameter).isA(resultType);
+  }
+
+  /** Whether it has to complete the result, which a guessed one may only be shown. */
+  public boolean owesResult(Scope scope) {
+    return !isGuessed || GuessedHooks.owesResult(this, scope);
   }
 
   public boolean isTimeout() {

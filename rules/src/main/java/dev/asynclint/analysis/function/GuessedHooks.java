@@ -1,7 +1,10 @@
 package dev.asynclint.analysis.function;
 
 import dev.asynclint.analysis.value.Scope;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Program;
@@ -21,6 +24,8 @@ final class GuessedHooks {
       Stream.concat(
               Stream.of("ResultFuture", "eval"), AsyncFunctions.RETURNING_HOOKS.keySet().stream())
           .toList();
+
+  private static final Set<String> FLINKS_NAMES = Set.of("asyncInvoke", "timeout", "eval");
 
   private GuessedHooks() {}
 
@@ -57,6 +62,47 @@ final class GuessedHooks {
         AsyncFunctions.RETURNING_HOOKS.containsKey(method.name())
             && method.returnType().name().equals(Names.COMPLETABLE_FUTURE);
     return result >= 0 || returnsIt ? new EntryPoint(method.name(), method, result, true) : null;
+  }
+
+  /**
+   * A base class may also show the result to a method that only observes, and a helper may return
+   * whether it has completed it. Flink's own names say that the duty is the method's.
+   */
+  static boolean owesResult(EntryPoint hook, Scope scope) {
+    return hook.returnsResult()
+        || FLINKS_NAMES.contains(hook.name())
+        || (hook.code() instanceof Method method
+            && method.returnType().name().equals("void")
+            && completesOrPassesOn(method, hook.resultParameter(), scope, new HashSet<>()));
+  }
+
+  private static boolean completesOrPassesOn(
+      Method method, int position, Scope scope, Set<List<Object>> seen) {
+    Body body = method.body();
+    if (body == null || method.span() == null || position >= body.parameters().size()) {
+      return true;
+    } else if (!seen.add(List.of(method, position))) {
+      return false;
+    }
+    Expr result = new Expr.Local(body.parameters().get(position));
+    return body.nodesAndAnonymousClasses().stream()
+        .filter(node -> node.children().contains(result))
+        .anyMatch(
+            use ->
+                use instanceof Call call
+                    ? completesOrPassesOn(call, result, scope, seen)
+                    : !(use instanceof Expr.InstanceOf test && test.binding() == null)
+                        && !(use instanceof Expr.Operation operation
+                            && operation.operator() != Expr.Operator.ARRAY));
+  }
+
+  private static boolean completesOrPassesOn(
+      Call call, Expr result, Scope scope, Set<List<Object>> seen) {
+    if (result.equals(call.receiver())) {
+      return call.method().name().startsWith("complete");
+    }
+    return scope.effect(call) != Effect.HARMLESS
+        && completesOrPassesOn(call.method(), call.arguments().indexOf(result), scope, seen);
   }
 
   private static boolean isCalled(Method hook, Program program) {
