@@ -6,6 +6,7 @@ import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,24 @@ public record Finding(
   /** What the trace {@linkplain Trace.Step#cause ends in}; empty with no trace. */
   public String cause() {
     return trace.isEmpty() ? "" : trace.get(trace.size() - 1).cause();
+  }
+
+  /** What a base class's module notes where its baseline accepts this finding. */
+  public String acceptance(String rule) {
+    return acceptance(rule, level);
+  }
+
+  /** Each note that accepts it: a suppression's, or a baseline's at its level or a graver one. */
+  public Stream<String> acceptances(String rule) {
+    return Stream.concat(
+        Stream.of(rule),
+        Stream.of(Level.values())
+            .filter(each -> each.compareTo(level) <= 0)
+            .map(each -> acceptance(rule, each)));
+  }
+
+  private String acceptance(String rule, Level at) {
+    return rule + " " + at.spelling() + " (" + cause() + ")";
   }
 
   /** Tells apart the faults at one place. One method's calls of another are one fault. */

@@ -46,7 +46,8 @@ public interface Rule {
     default List<Finding> report(FunctionAnalysis analysis) {
       UserFunction function = analysis.function();
       return check(analysis).stream()
-          .filter(finding -> !function.wasAcceptedInABase(name(), finding.trace()))
+          .filter(
+              finding -> !function.wasAcceptedInABase(finding.acceptances(name()), finding.trace()))
           .map(finding -> function.isGuessed() ? finding.restingOn(UNSEEN_BASE) : finding)
           .toList();
     }

@@ -39,15 +39,12 @@ public final class AsyncThreadPoolWrapper implements Rule.OnFunctions {
     for (EntryAnalysis entry : analysis.entryPoints()) {
       for (Blocking.PooledWork work : entry.blocking().onPools()) {
         List<Trace.Step> steps = new ArrayList<>(work.toHandOff().steps());
-        if (function.wasAcceptedInABase(name(), steps)) {
-          continue;
-        }
         Span handOff = function.deepestOwn(steps);
         steps.addAll(work.work().steps());
         // Where a base class in a jar makes the hand-off, the user's hook is the place to mend.
         Span place = handOff != null ? handOff : function.deepestOwn(steps);
         String verb = work.doubtful() ? "may wait for" : "waits for";
-        findings.add(
+        Finding finding =
             new Finding(
                 Level.WARNING,
                 place != null ? place : function.span(),
@@ -56,7 +53,10 @@ public final class AsyncThreadPoolWrapper implements Rule.OnFunctions {
                         entry.entryPoint().name(), name(work.pool()), verb, work.waitsOn().what()),
                 steps,
                 consequence(work.pool(), analysis.capacity()),
-                "use " + work.waitsOn().instead() + fallback(work)));
+                "use " + work.waitsOn().instead() + fallback(work));
+        if (!function.wasAcceptedInABase(finding.acceptances(name()), work.toHandOff().steps())) {
+          findings.add(finding);
+        }
       }
     }
     return findings;

@@ -172,6 +172,32 @@ class ProjectSettingsTest {
     assertThat(checkHeir(classes, "")).containsExactly("warning: AsyncThreadPoolWrapper");
   }
 
+  @Test
+  void itsBaselineHidesNoOtherCauseThatAHeirBringsToTheLine(@TempDir Path classes)
+      throws IOException {
+    JavaFileObject base =
+        write(
+            "base/Base.java",
+            BASE.formatted("protected Gate gate = new Gate();")
+                    .replace("Thread.sleep(1)", "gate.pass()")
+                    .replace("look(key);", "")
+                + "interface Step { void run(); } class Gate { Step before; void pass() throws Exception { new Semaphore(1).acquire(); before.run(); } }");
+    acceptWhatTheScannerFinds();
+    assertThat(new Javac().withOutput(classes).check(base)).isEmpty();
+    String invoke =
+        "public void asyncInvoke(String k, org.apache.flink.streaming.api.functions.async.ResultFuture<String> r) throws Exception { super.asyncInvoke(k, r); }";
+    assertThat(checkHeir(classes, invoke)).isEmpty();
+    JavaFileObject slow =
+        write(
+            "job/Slow.java",
+            "package com.shop; class Slow implements Step { public void run() { java.util.concurrent.locks.LockSupport.parkNanos(1); } }");
+    List<Javac.Report> reports =
+        new Javac()
+            .withLibrary(classes)
+            .check(write("job/Heir.java", HEIR.formatted(invoke)), slow);
+    assertThat(reports.toString()).containsMatch("(?s)AsyncBlockingCall.*Slow.run");
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

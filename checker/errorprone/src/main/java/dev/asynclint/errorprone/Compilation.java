@@ -191,7 +191,6 @@ final class Compilation {
     Map<Place, Fingerprint> places = new LinkedHashMap<>();
     List<Place> accepted = new ArrayList<>();
     for (Linter.Report report : found.values()) {
-      accepted.addAll(report.suppressed());
       for (Place place : report.places()) {
         notInBaseline.put(place, place.surest());
         Fingerprints.of(place).ifPresent(print -> places.put(place, print));
@@ -210,9 +209,13 @@ final class Compilation {
       List<Finding> fresh = Objects.requireNonNull(comparison).newAt(place);
       if (fresh.isEmpty()) {
         notInBaseline.remove(place);
-        accepted.add(place);
       } else {
         notInBaseline.put(place, fresh.get(0));
+      }
+      List<Finding> known =
+          place.findings().stream().filter(each -> !fresh.contains(each)).toList();
+      if (!known.isEmpty()) {
+        accepted.add(new Place(place.rule(), known));
       }
     }
     if (isFirst) {

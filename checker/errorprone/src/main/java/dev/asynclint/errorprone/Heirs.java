@@ -1,5 +1,6 @@
 package dev.asynclint.errorprone;
 
+import dev.asynclint.Finding;
 import dev.asynclint.Linter;
 import dev.asynclint.Place;
 import dev.asynclint.Rule;
@@ -17,6 +18,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.tools.JavaFileManager;
 import javax.tools.StandardLocation;
 
@@ -24,8 +26,12 @@ import javax.tools.StandardLocation;
 final class Heirs {
   private Heirs() {}
 
+  /** The places hold only those of their findings that the baseline accepts. */
   static void tell(
-      Linter.Outcome outcome, List<Place> accepted, ProjectSettings settings, JavaFileManager files)
+      Linter.Outcome outcome,
+      List<Place> inBaseline,
+      ProjectSettings settings,
+      JavaFileManager files)
       throws IOException {
     List<UnitFile> sources = ((JavacProgram) outcome.program()).files();
     Map<SourceFile, List<Span>> functions =
@@ -35,12 +41,18 @@ final class Heirs {
             .filter(Span::isWritten)
             .collect(Collectors.groupingBy(Span::file));
     Set<String> rules = Rule.all().stream().map(Rule::name).collect(Collectors.toSet());
-    Map<SourceFile, List<Place>> byFile =
-        accepted.stream().collect(Collectors.groupingBy(place -> place.span().file()));
+    Map<SourceFile, List<Place>> suppressed =
+        byFile(outcome.reports().values().stream().flatMap(report -> report.suppressed().stream()));
+    Map<SourceFile, List<Place>> accepted = byFile(inBaseline.stream());
     for (UnitFile source :
         files.hasLocation(StandardLocation.CLASS_OUTPUT) ? sources : List.<UnitFile>of()) {
       Set<String> lines = new TreeSet<>();
-      byFile
+      for (Place place : accepted.getOrDefault(source, List.of())) {
+        for (Finding finding : place.findings()) {
+          lines.add(AcceptedFindings.line(finding.acceptance(place.rule()), place.span()));
+        }
+      }
+      suppressed
           .getOrDefault(source, List.of())
           .forEach(place -> lines.add(AcceptedFindings.line(place.rule(), place.span())));
       // A suppression may be for a fault that only a subclass brings out.
@@ -58,5 +70,9 @@ final class Heirs {
       new AcceptedFindings(List.copyOf(lines))
           .write(Objects.toString(source.unit().getPackageName(), ""), source.name(), files);
     }
+  }
+
+  private static Map<SourceFile, List<Place>> byFile(Stream<Place> places) {
+    return places.collect(Collectors.groupingBy(place -> place.span().file()));
   }
 }

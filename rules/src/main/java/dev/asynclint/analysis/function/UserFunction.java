@@ -8,6 +8,7 @@ import dev.asynclint.model.Span;
 import dev.asynclint.model.Type;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +38,14 @@ public record UserFunction(
 
   /**
    * Whether a finding with these steps would stand in a base class, were that not a class file, and
-   * was accepted there.
+   * was accepted there by one of the notes.
    */
-  public boolean wasAcceptedInABase(String rule, List<Trace.Step> steps) {
+  public boolean wasAcceptedInABase(Stream<String> notes, List<Trace.Step> steps) {
     for (int i = steps.size() - 1; i >= 0 && !owns(steps.get(i).span()); i--) {
       Trace.Step step = steps.get(i);
       String owner = step.code().owner().name() + "$";
       if (type.ancestry().stream().anyMatch(base -> owner.startsWith(base.name() + "$"))) {
-        return step.span().file().accepted(rule, step.span().line());
+        return notes.anyMatch(note -> step.span().file().accepted(note, step.span().line()));
       }
     }
     return false;

@@ -17,7 +17,8 @@ import javax.tools.StandardLocation;
 /**
  * The findings that were suppressed in one source file, or are in the baseline. A class file keeps
  * no {@code @SuppressWarnings}, so a resource beside it tells the modules that extend the class.
- * Each line is a rule, and the first and last line on which it is accepted.
+ * Each line is a note, and the first and last line on which it holds. The note is a rule; for a
+ * baseline's entry, the level and the cause follow it.
  */
 public record AcceptedFindings(List<String> lines) {
   public static AcceptedFindings read(
@@ -36,12 +37,12 @@ public record AcceptedFindings(List<String> lines) {
     }
   }
 
-  /** The line that accepts a rule within the span. */
-  public static String line(String rule, Span span) {
+  /** The line that holds the note for the span. */
+  public static String line(String note, Span span) {
     String text = span.file().text().toString();
     return "%s %d %d"
         .formatted(
-            rule,
+            note,
             text.substring(0, span.start() + 1).lines().count(),
             text.substring(0, span.end()).lines().count());
   }
@@ -63,8 +64,8 @@ public record AcceptedFindings(List<String> lines) {
     }
   }
 
-  boolean covers(String rule, int line) {
-    Pattern form = Pattern.compile(Pattern.quote(rule) + " (\\d{1,9}) (\\d{1,9})");
+  boolean covers(String note, int line) {
+    Pattern form = Pattern.compile(Pattern.quote(note) + " (\\d{1,9}) (\\d{1,9})");
     return lines.stream()
         .map(form::matcher)
         .filter(Matcher::matches)
