@@ -2,12 +2,12 @@ package dev.asynclint;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -26,70 +26,58 @@ public final class AtomicFile {
 
   private AtomicFile() {}
 
-  /**
-   * Keeps the permissions, and a link to the file. An interrupted JVM finishes the change first;
-   * what one that was killed outright leaves is cleared by the next change.
-   */
+  /** Keeps the permissions, and a link to the file. */
   public static void change(Path file, Change change) throws IOException {
-    Path target = Files.exists(file) ? file.toRealPath() : file;
+    Path target =
+        Files.exists(file)
+            ? file.toRealPath()
+            : Objects.requireNonNull(file.toAbsolutePath().getParent())
+                .toRealPath()
+                .resolve(file.getFileName());
+    synchronized (JVM_WIDE) {
+      try (FileChannel locks = openLocks()) {
+        var unused = locks.lock(target.toString().hashCode() & Integer.MAX_VALUE, 1, false);
+        byte[] content = change.content();
+        if (content != null) {
+          replace(target, content);
+        }
+      }
+    }
+  }
+
+  /**
+   * One empty file for each user, in which a byte stands for each path. A lock's file cannot be
+   * deleted safely, so it lies outside the project.
+   */
+  private static FileChannel openLocks() throws IOException {
+    String user = System.getProperty("user.name").replaceAll("\\W", "_");
+    return FileChannel.open(
+        Path.of(System.getProperty("java.io.tmpdir"), "asynclint-" + user + ".lock"),
+        StandardOpenOption.CREATE,
+        StandardOpenOption.WRITE,
+        LinkOption.NOFOLLOW_LINKS);
+  }
+
+  /**
+   * An interrupted JVM waits for this, so as to leave no draft. That of one that was killed
+   * outright is overwritten by the next change.
+   */
+  private static void replace(Path target, byte[] content) throws IOException {
+    Path draft = target.resolveSibling("." + target.getFileName() + ".asynclint-draft");
     CompletableFuture<Void> finished = new CompletableFuture<>();
     Thread delaysTheExit = new Thread(finished::join);
-    synchronized (JVM_WIDE) {
-      Runtime.getRuntime().addShutdownHook(delaysTheExit);
-      try {
-        while (!changeIfLocked(target, change)) {
-          Thread.onSpinWait();
-        }
-      } finally {
-        finished.complete(null);
-        dismiss(delaysTheExit);
-      }
-    }
-  }
-
-  /** False if the lock's file was deleted by its last holder while this process waited for it. */
-  private static boolean changeIfLocked(Path target, Change change) throws IOException {
-    Path lock = beside(target, "lock");
-    try (FileChannel held = open(lock)) {
-      var unused = held.lock();
-      // Closing any channel of a file gives up its lock, so this one stays open too.
-      try (FileChannel current = open(lock)) {
-        if (!isLockedByThisJvm(current)) {
-          return false;
-        }
-        try {
-          replace(target, change.content());
-          return true;
-        } finally {
-          Files.deleteIfExists(lock);
-        }
-      }
-    }
-  }
-
-  private static boolean isLockedByThisJvm(FileChannel file) throws IOException {
+    Runtime.getRuntime().addShutdownHook(delaysTheExit);
     try {
-      var unused = file.tryLock();
-      return false;
-    } catch (OverlappingFileLockException e) {
-      return true;
-    }
-  }
-
-  private static void replace(Path target, byte @Nullable [] content) throws IOException {
-    Path draft = beside(target, "draft");
-    Files.deleteIfExists(draft);
-    if (content == null) {
-      return;
-    }
-    try {
+      Files.deleteIfExists(draft);
       if (Files.exists(target)) {
         Files.copy(target, draft, StandardCopyOption.COPY_ATTRIBUTES);
       }
       Files.write(draft, content);
       Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
-      Files.deleteIfExists(draft);
+      var unused = draft.toFile().delete();
+      finished.complete(null);
+      dismiss(delaysTheExit);
     }
   }
 
@@ -99,14 +87,5 @@ public final class AtomicFile {
     } catch (IllegalStateException e) {
       // The JVM is exiting, and the hook has nothing left to wait for.
     }
-  }
-
-  private static FileChannel open(Path lock) throws IOException {
-    return FileChannel.open(
-        lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS);
-  }
-
-  private static Path beside(Path file, String role) {
-    return file.resolveSibling("." + file.getFileName() + ".asynclint-" + role);
   }
 }

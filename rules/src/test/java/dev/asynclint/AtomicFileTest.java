@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,6 +24,7 @@ class AtomicFileTest {
 
     public static void main(String[] args) throws IOException {
       Path file = Path.of(args[0]);
+      System.out.println();
       for (int i = 0; i < Integer.parseInt(args[1]); i++) {
         AtomicFile.change(
             file,
@@ -59,10 +61,32 @@ class AtomicFileTest {
   }
 
   @Test
+  void aProcessThatWaitsForItsTurnCanBeStopped() throws IOException {
+    Path file = Files.writeString(folder.resolve("count"), "0");
+    AtomicFile.change(
+        file,
+        () -> {
+          Process waiting = count(file, 1);
+          try {
+            assertThat(waiting.getInputStream().read()).isNotEqualTo(-1);
+            assertThat(waiting.waitFor(1, TimeUnit.SECONDS)).isFalse();
+            waiting.toHandle().destroy();
+            assertThat(waiting.waitFor(20, TimeUnit.SECONDS)).isTrue();
+          } catch (InterruptedException e) {
+            throw new AssertionError(e);
+          } finally {
+            waiting.destroyForcibly();
+          }
+          return null;
+        });
+    assertThat(Files.readString(file)).isEqualTo("0");
+    assertThat(folder.toFile().list()).asList().containsExactly("count");
+  }
+
+  @Test
   void whatAKilledOneLeftIsClearedByTheNextChange() throws IOException {
     Path file = Files.writeString(folder.resolve("count"), "0");
     Files.writeString(folder.resolve(".count.asynclint-draft"), "half");
-    Files.writeString(folder.resolve(".count.asynclint-lock"), "");
     AtomicFile.change(file, () -> "1".getBytes(UTF_8));
     assertThat(Files.readString(file)).isEqualTo("1");
     assertThat(folder.toFile().list()).asList().containsExactly("count");
