@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A suppression of one of these rules that accepts nothing, or whose name is misspelt. */
@@ -22,6 +24,9 @@ public final class AsyncUnusedSuppression implements Rule.OnSuppressions {
 
   /** A name is meant as one of ours if at most one letter in so many is wrong. */
   private static final int LETTERS_PER_SLIP = 4;
+
+  /** With the signs that other tools have in their names, as in {@code java:S100}. */
+  private static final Pattern LISTED_NAME = Pattern.compile("[\\w.:-]+");
 
   @Override
   public Level level() {
@@ -41,8 +46,20 @@ public final class AsyncUnusedSuppression implements Rule.OnSuppressions {
     Map<String, Boolean> ours = new HashMap<>();
     List<Finding> findings = new ArrayList<>();
     for (Suppression each :
-        suppressions.named(name -> ours.computeIfAbsent(name, key -> isMeantAsOurs(key, names)))) {
-      if (!names.contains(each.name())) {
+        suppressions.named(
+            name ->
+                ours.computeIfAbsent(
+                    name, key -> isMeantAsOurs(key, names) || listsOurs(key, names)))) {
+      if (listsOurs(each.name(), names)) {
+        findings.add(
+            finding(
+                each,
+                "'" + each.name() + "' is several names in one string",
+                "It suppresses nothing.",
+                "write each name as a string of its own: {\""
+                    + String.join("\", \"", namesIn(each.name()))
+                    + "\"}"));
+      } else if (!names.contains(each.name())) {
         findings.add(
             finding(
                 each,
@@ -61,6 +78,15 @@ public final class AsyncUnusedSuppression implements Rule.OnSuppressions {
       }
     }
     return findings;
+  }
+
+  private static boolean listsOurs(String written, List<String> names) {
+    List<String> listed = namesIn(written);
+    return listed.size() > 1 && listed.stream().anyMatch(name -> isMeantAsOurs(name, names));
+  }
+
+  private static List<String> namesIn(String written) {
+    return LISTED_NAME.matcher(written).results().map(MatchResult::group).toList();
   }
 
   private static boolean isMeantAsOurs(String written, List<String> names) {

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SuppressionsTest {
   private Workspace project;
@@ -49,6 +51,21 @@ class SuppressionsTest {
     project.write(LOOKUP, suppressing("\"AsyncBlokingCall\""));
     assertThat(project.check().out())
         .contains("unknown rule 'AsyncBlokingCall'; did you mean 'AsyncBlockingCall'?");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "AsyncBlockingCall, AsyncFutureJoin | {\"AsyncBlockingCall\", \"AsyncFutureJoin\"}",
+        "java:S100 AsyncBlokingCall | {\"java:S100\", \"AsyncBlokingCall\"}",
+        "Async Blocking Call | did you mean 'AsyncBlockingCall'?"
+      })
+  void severalNamesInOneStringAreReported(String written, String advice) throws IOException {
+    project.write(LOOKUP, suppressing('"' + written + '"'));
+    assertThat(project.check().out()).contains(advice);
+    project.write(LOOKUP, suppressing("\"unchecked, rawtypes\""));
+    assertThat(project.check().out()).doesNotContain("AsyncUnusedSuppression");
   }
 
   private static String suppressing(String names) {
