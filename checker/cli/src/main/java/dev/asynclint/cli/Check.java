@@ -97,7 +97,11 @@ public record Check(
       results = results.plus(check(project.getKey(), project.getValue(), needSources, progress));
     }
     return module == null && results.files() == 0 && results.unchecked().isEmpty()
-        ? Results.ofUnchecked(named.stream().map(Check::allExcluded).toList())
+        ? Results.ofUnchecked(
+            named.stream()
+                .map(
+                    path -> new Scan.Unchecked(path, 0, "its modules hold no Java source to check"))
+                .toList())
         : results;
   }
 

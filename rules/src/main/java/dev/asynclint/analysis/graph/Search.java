@@ -6,13 +6,13 @@ import dev.asynclint.analysis.value.Frame;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the calls of some kind that an entry point reaches, each by its most certain route. */
@@ -45,7 +45,7 @@ public final class Search<T> {
     }
   }
 
-  private record Queued<T>(Frame frame, Object cause, Hit<T> hit, int order) {}
+  private record Queued<T>(Frame frame, Hit<T> hit, int order) {}
 
   private final Comparator<Hit<T>> best =
       Comparator.<Hit<T>, Boolean>comparing(Hit::doubtful)
@@ -55,34 +55,15 @@ public final class Search<T> {
   private final CallGraph graph;
   private final Reach reach;
   private final Function<Site, @Nullable Match<T>> matcher;
-  private final Function<Site, Object> causes;
 
-  /** A search for which any match is as good as another. */
   public Search(CallGraph graph, Reach reach, Function<Site, @Nullable Match<T>> matcher) {
-    this(graph, reach, matcher, site -> "");
-  }
-
-  /** A search in which a match hides only those with an equal cause. */
-  public Search(
-      CallGraph graph,
-      Reach reach,
-      Function<Site, @Nullable Match<T>> matcher,
-      Function<Site, Object> causes) {
     this.graph = graph;
     this.reach = reach;
     this.matcher = matcher;
-    this.causes = causes;
   }
 
-  /** The best hit of every frame that leads to a match through the given frames alone. */
+  /** The summary of every frame that leads to a match through the given frames alone. */
   public Map<Frame, Hit<T>> summaries(Predicate<Frame> within) {
-    Map<Frame, Hit<T>> summaries = new HashMap<>();
-    byCause(within).forEach((frame, hits) -> summaries.put(frame, hits.values().iterator().next()));
-    return summaries;
-  }
-
-  /** The same frames, with one hit for each cause, the best first. */
-  public Map<Frame, Map<Object, Hit<T>>> byCause(Predicate<Frame> within) {
     Queue<Queued<T>> queue =
         new PriorityQueue<>(
             Comparator.<Queued<T>, Hit<T>>comparing(Queued::hit, best)
@@ -92,20 +73,19 @@ public final class Search<T> {
       for (Site site : within.test(frame) ? graph.sitesIn(frame) : List.<Site>of()) {
         Hit<T> hit = hitAt(site);
         if (hit != null) {
-          queue.add(new Queued<>(frame, causes.apply(site), hit, order++));
+          queue.add(new Queued<>(frame, hit, order++));
         }
       }
     }
-    Map<Frame, Map<Object, Hit<T>>> summaries = new HashMap<>();
+    Map<Frame, Hit<T>> summaries = new HashMap<>();
     while (!queue.isEmpty()) {
       Queued<T> next = queue.remove();
-      Map<Object, Hit<T>> known =
-          summaries.computeIfAbsent(next.frame(), unused -> new LinkedHashMap<>());
-      if (known.putIfAbsent(next.cause(), next.hit()) == null) {
+      if (summaries.putIfAbsent(next.frame(), next.hit()) == null) {
         for (Edge edge : graph.edgesInto(next.frame())) {
           if (within.test(edge.site().frame()) && reach.follows(edge)) {
-            Hit<T> longer = next.hit().after(edge, reach.doubts(edge));
-            queue.add(new Queued<>(edge.site().frame(), next.cause(), longer, order++));
+            queue.add(
+                new Queued<>(
+                    edge.site().frame(), next.hit().after(edge, reach.doubts(edge)), order++));
           }
         }
       }
@@ -113,46 +93,31 @@ public final class Search<T> {
     return summaries;
   }
 
-  /**
-   * For each call in the function's own code that is a match, or leaves for one: a hit for each
-   * cause, the best first.
-   */
+  /** One hit for each call in the function's own code that is a match, or leaves for one. */
   public List<Hit<T>> fromOwnCode(Routes routes) {
     UserFunction function = graph.sites().function();
-    Map<Frame, Map<Object, Hit<T>>> helpers = byCause(frame -> !function.owns(frame.code().span()));
+    Map<Frame, Hit<T>> helpers = summaries(frame -> !function.owns(frame.code().span()));
     List<Hit<T>> hits = new ArrayList<>();
     for (Frame start : routes.starts()) {
-      helpers
-          .getOrDefault(start, Map.of())
-          .values()
-          .forEach(hit -> hits.add(hit.from(start, routes)));
+      Hit<T> inherited = helpers.get(start);
+      if (inherited != null) {
+        hits.add(inherited.from(start, routes));
+      }
     }
     for (Frame frame : routes.frames()) {
       for (Site site :
           function.owns(frame.code().span()) ? graph.sitesIn(frame) : List.<Site>of()) {
-        hitsFrom(site, helpers).forEach(hit -> hits.add(hit.from(frame, routes)));
+        List<Hit<T>> candidates = new ArrayList<>(Stream.ofNullable(hitAt(site)).toList());
+        for (Edge edge : graph.edgesFrom(site)) {
+          Hit<T> deeper = helpers.get(edge.target());
+          if (deeper != null && reach.follows(edge)) {
+            candidates.add(deeper.after(edge, reach.doubts(edge)));
+          }
+        }
+        candidates.stream().min(best).map(hit -> hit.from(frame, routes)).ifPresent(hits::add);
       }
     }
     return hits;
-  }
-
-  private List<Hit<T>> hitsFrom(Site site, Map<Frame, Map<Object, Hit<T>>> helpers) {
-    List<Map.Entry<Object, Hit<T>>> candidates = new ArrayList<>();
-    Hit<T> own = hitAt(site);
-    if (own != null) {
-      candidates.add(Map.entry(causes.apply(site), own));
-    }
-    for (Edge edge : graph.edgesFrom(site)) {
-      Map<Object, Hit<T>> deeper = helpers.get(edge.target());
-      if (deeper != null && reach.follows(edge)) {
-        deeper.forEach(
-            (cause, hit) -> candidates.add(Map.entry(cause, hit.after(edge, reach.doubts(edge)))));
-      }
-    }
-    candidates.sort(Map.Entry.comparingByValue(best));
-    Map<Object, Hit<T>> hits = new LinkedHashMap<>();
-    candidates.forEach(each -> hits.putIfAbsent(each.getKey(), each.getValue()));
-    return List.copyOf(hits.values());
   }
 
   private @Nullable Hit<T> hitAt(Site site) {
