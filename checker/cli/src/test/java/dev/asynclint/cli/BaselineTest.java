@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -117,6 +118,27 @@ class BaselineTest {
     accept(handOff.formatted(QUERY));
     helperDoes(handOff.formatted(QUERY) + handOff.formatted("other(key);"));
     assertThat(project.check().out()).containsMatch("(?s)AsyncThreadPoolWrapper.*Dao.other");
+  }
+
+  @Test
+  @Timeout(30)
+  void thousandsOfCausesBehindOneCallAreEachAnEntry() throws IOException {
+    int methods = 2_000;
+    StringBuilder dao =
+        new StringBuilder(
+            "package shop.data; public class Dao { java.sql.Connection connection; public String find(String key) throws Exception { m0(key); return key; }");
+    for (int i = 0; i < methods; i++) {
+      dao.append(
+          "void m%d(String key) throws Exception { %s m%d(key); m%d(key); }\n"
+              .formatted(i, QUERY, (i + 1) % methods, (2 * i + 2) % methods));
+    }
+    project.write(Workspace.DAO, dao + "}");
+    assertThat(project.check("--update-baseline").exitCode()).isEqualTo(0);
+    assertThat(
+            Files.readAllLines(project.root.resolve(FILE)).stream()
+                .filter(line -> line.contains("cause"))
+                .count())
+        .isEqualTo(methods);
   }
 
   @Test

@@ -52,7 +52,9 @@ public final class Blocking {
 
   private List<Search.Hit<Wait>> along(Routes routes, Predicate<Wait> kind) {
     return withEachRequestOnce(
-        searches(kind).stream().flatMap(search -> search.fromOwnCode(routes).stream()).toList(),
+        searches(kind).stream()
+            .flatMap(search -> search.fromOwnCode(routes, Blocking::causeOf).stream())
+            .toList(),
         hit -> hit);
   }
 
@@ -88,12 +90,9 @@ public final class Blocking {
     }
     Search<List<Task>> handOffs =
         new Search<>(
-            graph,
-            edge -> !isStrangersChoice(edge.site()),
-            site -> handOff(tasks.get(site), site),
-            site -> site);
+            graph, edge -> !isStrangersChoice(edge.site()), site -> handOff(tasks.get(site), site));
     List<PooledWork> all = new ArrayList<>();
-    for (Search.Hit<List<Task>> hit : handOffs.fromOwnCode(Routes.toAll(graph))) {
+    for (Search.Hit<List<Task>> hit : handOffs.fromOwnCode(Routes.toAll(graph), Search.Hit::what)) {
       for (Task task : hit.what()) {
         Search.Hit<Wait> work = task.work();
         all.add(
@@ -109,29 +108,33 @@ public final class Blocking {
   }
 
   private Map<Site, List<Task>> tasksByHandOff() {
-    Map<Frame, List<Search.Hit<Wait>>> work = new HashMap<>();
-    for (Search<Wait> search : searches(wait -> true)) {
-      search
-          .byCause(frame -> true)
-          .forEach(
-              (frame, hits) ->
-                  work.computeIfAbsent(frame, unused -> new ArrayList<>()).addAll(hits.values()));
-    }
-    if (work.isEmpty()) {
+    List<Edge> toPools =
+        graph.frames().stream()
+            .flatMap(frame -> graph.edgesInto(frame).stream())
+            .filter(
+                edge ->
+                    edge.lane() instanceof Lane.Pool pool && pool.kind() != Lane.Pool.Kind.VIRTUAL)
+            .toList();
+    if (toPools.isEmpty()) {
       return Map.of();
     }
+    List<Function<Frame, List<Search.Hit<Wait>>>> work =
+        searches(wait -> true).stream()
+            .map(search -> search.byCause(frame -> true, Blocking::causeOf))
+            .toList();
     Housekeeping housekeeping = new Housekeeping(graph, Routes.toAll(graph));
     Map<Site, List<Task>> tasks = new HashMap<>();
-    for (Frame frame : graph.frames()) {
-      List<Search.Hit<Wait>> hits = work.getOrDefault(frame, List.of());
-      for (Edge edge : hits.isEmpty() ? List.<Edge>of() : graph.edgesInto(frame)) {
-        if (edge.lane() instanceof Lane.Pool pool
-            && pool.kind() != Lane.Pool.Kind.VIRTUAL
-            && !housekeeping.includes(edge.site(), frame)) {
-          List<Task> handed =
-              tasks.computeIfAbsent(graph.sites().of(pool.handOff()), unused -> new ArrayList<>());
-          hits.forEach(hit -> handed.add(new Task(pool, hit)));
-        }
+    for (Edge edge : toPools) {
+      Lane.Pool pool = (Lane.Pool) edge.lane();
+      List<Task> handed =
+          work.stream()
+              .flatMap(search -> search.apply(edge.target()).stream())
+              .map(hit -> new Task(pool, hit))
+              .toList();
+      if (!handed.isEmpty() && !housekeeping.includes(edge.site(), edge.target())) {
+        tasks
+            .computeIfAbsent(graph.sites().of(pool.handOff()), unused -> new ArrayList<>())
+            .addAll(handed);
       }
     }
     tasks.replaceAll((site, handed) -> withEachRequestOnce(handed, Task::work));
@@ -162,10 +165,13 @@ public final class Blocking {
           }
         };
     Search.Reach local = edge -> remote.follows(edge) && !isStrangersChoice(edge.site());
-    Function<Site, Object> cause = site -> site.step().cause();
     return List.of(
-        new Search<>(graph, remote, site -> match(site, kind.and(Blocking::isRequest)), cause),
-        new Search<>(graph, local, site -> match(site, kind.and(wait -> !isRequest(wait))), cause));
+        new Search<>(graph, remote, site -> match(site, kind.and(Blocking::isRequest))),
+        new Search<>(graph, local, site -> match(site, kind.and(wait -> !isRequest(wait)))));
+  }
+
+  private static String causeOf(Search.Hit<Wait> hit) {
+    return hit.trace().last().cause();
   }
 
   private static boolean isRequest(Wait wait) {

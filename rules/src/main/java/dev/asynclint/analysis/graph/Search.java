@@ -3,13 +3,16 @@ package dev.asynclint.analysis.graph;
 import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.value.Frame;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -46,6 +49,9 @@ public final class Search<T> {
   }
 
   private record Queued<T>(Frame frame, Hit<T> hit, int order) {}
+
+  /** How a frame is reached from a start. */
+  private record Way(Frame frame, @Nullable Edge last, @Nullable Way before, boolean doubtful) {}
 
   private final Comparator<Hit<T>> best =
       Comparator.<Hit<T>, Boolean>comparing(Hit::doubtful)
@@ -93,31 +99,81 @@ public final class Search<T> {
     return summaries;
   }
 
-  /** One hit for each call in the function's own code that is a match, or leaves for one. */
-  public List<Hit<T>> fromOwnCode(Routes routes) {
+  /**
+   * Gives a frame's hits through the given frames alone: one for each cause, the best first. They
+   * are sought on demand, since all frames together can have very many.
+   */
+  public Function<Frame, List<Hit<T>>> byCause(
+      Predicate<Frame> within, Function<Hit<T>, Object> cause) {
+    Map<Frame, Hit<T>> summaries = summaries(within);
+    Map<Frame, List<Hit<T>>> known = new HashMap<>();
+    return frame ->
+        summaries.containsKey(frame)
+            ? known.computeIfAbsent(frame, start -> bestOfEach(allFrom(start, summaries), cause))
+            : List.of();
+  }
+
+  /**
+   * For each call in the function's own code that is a match, or leaves for one: a hit for each
+   * cause, the best first.
+   */
+  public List<Hit<T>> fromOwnCode(Routes routes, Function<Hit<T>, Object> cause) {
     UserFunction function = graph.sites().function();
-    Map<Frame, Hit<T>> helpers = summaries(frame -> !function.owns(frame.code().span()));
+    Function<Frame, List<Hit<T>>> helpers =
+        byCause(frame -> !function.owns(frame.code().span()), cause);
     List<Hit<T>> hits = new ArrayList<>();
     for (Frame start : routes.starts()) {
-      Hit<T> inherited = helpers.get(start);
-      if (inherited != null) {
-        hits.add(inherited.from(start, routes));
-      }
+      helpers.apply(start).forEach(inherited -> hits.add(inherited.from(start, routes)));
     }
     for (Frame frame : routes.frames()) {
       for (Site site :
           function.owns(frame.code().span()) ? graph.sitesIn(frame) : List.<Site>of()) {
         List<Hit<T>> candidates = new ArrayList<>(Stream.ofNullable(hitAt(site)).toList());
         for (Edge edge : graph.edgesFrom(site)) {
-          Hit<T> deeper = helpers.get(edge.target());
-          if (deeper != null && reach.follows(edge)) {
-            candidates.add(deeper.after(edge, reach.doubts(edge)));
+          if (reach.follows(edge)) {
+            helpers
+                .apply(edge.target())
+                .forEach(deeper -> candidates.add(deeper.after(edge, reach.doubts(edge))));
           }
         }
-        candidates.stream().min(best).map(hit -> hit.from(frame, routes)).ifPresent(hits::add);
+        bestOfEach(candidates, cause).forEach(hit -> hits.add(hit.from(frame, routes)));
       }
     }
     return hits;
+  }
+
+  /** The start's summary, and then every match that it leads to. */
+  private List<Hit<T>> allFrom(Frame start, Map<Frame, Hit<T>> summaries) {
+    List<Hit<T>> hits = new ArrayList<>(Stream.ofNullable(summaries.get(start)).toList());
+    Set<Frame> seen = new HashSet<>();
+    Queue<Way> sure = new ArrayDeque<>(List.of(new Way(start, null, null, false)));
+    Queue<Way> doubtful = new ArrayDeque<>();
+    while (!sure.isEmpty() || !doubtful.isEmpty()) {
+      Way way = (sure.isEmpty() ? doubtful : sure).remove();
+      for (Site site : seen.add(way.frame()) ? graph.sitesIn(way.frame()) : List.<Site>of()) {
+        Stream.ofNullable(hitAt(site)).forEach(hit -> hits.add(by(way, hit)));
+        for (Edge edge : graph.edgesFrom(site)) {
+          if (summaries.containsKey(edge.target()) && reach.follows(edge)) {
+            boolean doubt = way.doubtful() || reach.doubts(edge);
+            (doubt ? doubtful : sure).add(new Way(edge.target(), edge, way, doubt));
+          }
+        }
+      }
+    }
+    return hits;
+  }
+
+  private Hit<T> by(Way way, Hit<T> hit) {
+    Hit<T> whole = hit;
+    for (Way at = way; at != null && at.last() != null; at = at.before()) {
+      whole = whole.after(at.last(), at.doubtful());
+    }
+    return whole;
+  }
+
+  private List<Hit<T>> bestOfEach(List<Hit<T>> hits, Function<Hit<T>, Object> cause) {
+    Set<Object> causes = new HashSet<>();
+    return hits.stream().sorted(best).filter(hit -> causes.add(cause.apply(hit))).toList();
   }
 
   private @Nullable Hit<T> hitAt(Site site) {
