@@ -1,0 +1,28 @@
+package dev.asynclint.judge.generator;
+
+/** The mistakes that the generator plants. Only a run says what harm one does. */
+public enum Slip {
+  ONLY_LOGS,
+  BRANCH_MISSING,
+  CASE_MISSING,
+  FLAG_WRONGLY_SET,
+  EMPTY_LOOP_FORGOTTEN,
+  HANDLER_ONLY_LOGS,
+  FAILURE_STAGE_MISSING,
+  ERROR_UNREAD,
+  THROW_UNCAUGHT,
+  RETURN_MISSING,
+  FLAG_NOT_SET,
+  BREAK_MISSING,
+  COMPLETES_IN_LOOP,
+  NULL_COLLECTION,
+  NULL_ELEMENT,
+  FILLED_LATE,
+  BUFFER_NOT_COPIED,
+  WAITS_ON_OPERATOR,
+  WAITS_IN_CALLBACK,
+  WAITS_ON_POOL,
+  WAITS_ON_MISS,
+  GUARD_REOPENS,
+  DONE_TEST_WRONG
+}
