@@ -1,7 +1,8 @@
 package dev.asynclint;
 
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.function.EntryPoint;
+import dev.asynclint.analysis.trace.Trace;
+import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,6 +44,9 @@ public record Finding(
   public Finding with(Supplier<List<Fix>> alternatives) {
     try {
       return new Finding(level, span, fact, trace, consequence, remedy, alternatives.get());
+    } catch (CannotAnalyse e) {
+      // The rules that need the same code report the limit.
+      return this;
     } catch (RuntimeException e) {
       if (Finding.class.desiredAssertionStatus()) {
         throw e;

@@ -1,5 +1,9 @@
 package dev.asynclint.analysis;
 
+import dev.asynclint.analysis.blocking.Blocking;
+import dev.asynclint.analysis.confidence.Assumption;
+import dev.asynclint.analysis.confidence.Confidence;
+import dev.asynclint.analysis.exec.Defect;
 import dev.asynclint.analysis.function.EntryPoint;
 import dev.asynclint.analysis.function.Instances;
 import dev.asynclint.analysis.function.LifeCycle;
@@ -8,19 +12,19 @@ import dev.asynclint.analysis.function.Wirings;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Sites;
 import dev.asynclint.analysis.result.Completions;
-import dev.asynclint.analysis.result.Defect;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Frames;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
+import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Method;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +46,7 @@ public final class FunctionAnalysis {
   private final Wirings allWirings;
   private final Sites sites;
   private final Map<Method, CallGraph> lifeCycleGraphs = new HashMap<>();
-  private final Map<EntryPoint, EntryAnalysis> entries = new LinkedHashMap<>();
+  private final Attempt<List<EntryAnalysis>> entries = new Attempt<>(this::findEntryPoints);
 
   public FunctionAnalysis(UserFunction function, Scope scope, Wirings allWirings) {
     this.function = function;
@@ -92,11 +96,12 @@ public final class FunctionAnalysis {
   }
 
   public List<EntryAnalysis> entryPoints() {
+    return entries.get();
+  }
+
+  private List<EntryAnalysis> findEntryPoints() {
     return function.entryPoints().stream()
-        .map(
-            entry ->
-                entries.computeIfAbsent(
-                    entry, e -> new EntryAnalysis(e, new CallGraph(sites, rootOf(e)))))
+        .map(entry -> new EntryAnalysis(entry, new CallGraph(sites, rootOf(entry))))
         .toList();
   }
 
@@ -160,12 +165,40 @@ public final class FunctionAnalysis {
         && timeouts().allMatch(FunctionAnalysis::answersInSight);
   }
 
+  /**
+   * A request that {@code timeout} cancels is its to answer for: its handler may ignore the
+   * cancellation, and if it does, {@code timeout} must complete the result.
+   */
+  public List<Defect> defects(EntryAnalysis entry, Defect.Kind kind) {
+    boolean timeoutCancels =
+        timeouts()
+            .flatMap(timeout -> timeout.graphWithSetUp().allSites().stream())
+            .anyMatch(site -> scope().meaning(site.call()) == Meaning.CANCELS);
+    Map<Assumption, Confidence> overrides = new EnumMap<>(Assumption.class);
+    if (timeoutCancels) {
+      overrides.put(Assumption.CANCELLATION, Confidence.UNFOUNDED);
+    }
+    if (timeoutCancels
+        && entryPoints().stream()
+            .anyMatch(each -> each.observed().leavesOpenOn(Assumption.CANCELLATION))) {
+      overrides.put(Assumption.LEFT_TO_THE_REQUEST, Confidence.CERTAIN);
+    }
+    return entry.observed().defects(overrides).stream()
+        .filter(defect -> defect.kind() == kind)
+        .toList();
+  }
+
+  public Blocking blocking(EntryAnalysis entry) {
+    return entry.blocking(
+        function.isDataStream() && wirings().stream().noneMatch(WiringAnalysis::retries));
+  }
+
   public Instances instances() {
     return new Instances(function, scope().program());
   }
 
   private static boolean answersInSight(EntryAnalysis timeout) {
-    return timeout.defects(Defect.Kind.LEFT_OPEN).isEmpty()
+    return !timeout.observed().leavesOpen()
         && timeout.graph().allSites().stream()
             .filter(site -> site.targets().unseen() && site.effect() == null)
             .noneMatch(

@@ -97,6 +97,11 @@ public final class Catalogue {
     return null;
   }
 
+  public @Nullable Meaning meaningOf(Type receiverType, Method method) {
+    Entry entry = lookUp(receiverType, method, Effect.Topic.VALUES);
+    return entry == null ? null : entry.meaning();
+  }
+
   /** Whether the type belongs to a library whose code is not to be followed. */
   public boolean covers(Type type) {
     String name = type.name();

@@ -105,14 +105,18 @@ public enum Effect {
   /** Changes its receiver, which is not thread-safe. */
   MUTATES,
   /** An exception to the entry of a supertype that mutates. */
-  THREAD_SAFE;
+  THREAD_SAFE,
+
+  /** The entry has a {@link Meaning}, and no effect. */
+  MEANS;
 
   /** The questions that the catalogue answers. A method has at most one effect for each. */
   public enum Topic {
     FLOW,
     OWNING,
     RELEASING,
-    SHARING
+    SHARING,
+    VALUES
   }
 
   public Topic topic() {
@@ -120,6 +124,7 @@ public enum Effect {
       case OPENS, BORROWS -> Topic.OWNING;
       case RELEASES -> Topic.RELEASING;
       case MUTATES, THREAD_SAFE -> Topic.SHARING;
+      case MEANS -> Topic.VALUES;
       default -> Topic.FLOW;
     };
   }

@@ -27,6 +27,7 @@ public record Entry(
     @Nullable String takes,
     @Nullable Integer arity,
     Effect effect,
+    @Nullable Meaning meaning,
     String what,
     String instead,
     boolean async,

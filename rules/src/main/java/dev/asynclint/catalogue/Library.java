@@ -2,7 +2,7 @@ package dev.asynclint.catalogue;
 
 import dev.asynclint.settings.InvalidSettings;
 import dev.asynclint.settings.Settings;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -31,6 +31,7 @@ public record Library(
           "takes",
           "arity",
           "does",
+          "means",
           "what",
           "instead",
           "async",
@@ -60,10 +61,21 @@ public record Library(
 
   private static Entry entry(String library, Settings call, String instead) {
     call.allowOnly("key", ENTRY_KEYS);
-    List<String> effects = Arrays.stream(Effect.values()).map(Effect::spelling).toList();
+    Meaning meaning =
+        call.string("means") == null
+            ? null
+            : choice(call, "means", "meaning", List.of(Meaning.values()));
+    if (meaning != null && call.string("does") != null) {
+      throw call.mistake("means", "'does' and 'means' need an entry each");
+    }
     Effect effect =
-        Effect.valueOf(
-            call.choice("does", "effect", effects).toUpperCase(Locale.ROOT).replace('-', '_'));
+        meaning != null
+            ? Effect.MEANS
+            : choice(
+                call,
+                "does",
+                "effect",
+                List.copyOf(EnumSet.complementOf(EnumSet.of(Effect.MEANS))));
     for (String key : List.of("types", "methods")) {
       if (call.strings(key).isEmpty()) {
         throw call.mistake(key, "'" + key + "' is missing");
@@ -77,6 +89,7 @@ public record Library(
         call.string("takes"),
         call.integer("arity"),
         effect,
+        meaning,
         Objects.requireNonNullElse(
             call.string("what"),
             effect == Effect.JOINS
@@ -89,6 +102,15 @@ public record Library(
         call.flag("quiet"),
         call.integer("threads"),
         call.integer("since"));
+  }
+
+  private static <T extends Enum<T>> T choice(
+      Settings call, String key, String noun, List<T> options) {
+    List<String> spellings =
+        options.stream()
+            .map(each -> each.name().toLowerCase(Locale.ROOT).replace('_', '-'))
+            .toList();
+    return options.get(spellings.indexOf(call.choice(key, noun, spellings)));
   }
 
   private static List<Glob> globs(Settings table, String key) {

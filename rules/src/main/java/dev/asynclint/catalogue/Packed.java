@@ -55,6 +55,7 @@ final class Packed {
       out.writeUTF(Objects.requireNonNullElse(entry.takes(), ""));
       out.writeInt(Objects.requireNonNullElse(entry.arity(), -1));
       out.writeUTF(entry.effect().name());
+      out.writeUTF(entry.meaning() == null ? "" : entry.meaning().name());
       out.writeUTF(entry.what());
       out.writeUTF(entry.instead());
       out.writeBoolean(entry.async());
@@ -82,6 +83,7 @@ final class Packed {
               readOptionalText(in),
               readOptionalNumber(in),
               Effect.valueOf(in.readUTF()),
+              readMeaning(in),
               in.readUTF(),
               in.readUTF(),
               in.readBoolean(),
@@ -122,6 +124,11 @@ final class Packed {
   private static @Nullable String readOptionalText(DataInputStream in) throws IOException {
     String text = in.readUTF();
     return text.isEmpty() ? null : text;
+  }
+
+  private static @Nullable Meaning readMeaning(DataInputStream in) throws IOException {
+    String name = in.readUTF();
+    return name.isEmpty() ? null : Meaning.valueOf(name);
   }
 
   private static @Nullable Integer readOptionalNumber(DataInputStream in) throws IOException {

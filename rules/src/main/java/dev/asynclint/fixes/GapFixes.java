@@ -3,9 +3,9 @@ package dev.asynclint.fixes;
 import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
-import dev.asynclint.analysis.result.Defect;
+import dev.asynclint.analysis.exec.Defect;
 import dev.asynclint.analysis.result.ResultUses;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Definitions;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
@@ -57,7 +57,7 @@ public final class GapFixes {
     String failure = Answers.failureAt(slot.node(), frame, analysis.scope());
     boolean isCaught = analysis.scope().nesting(frame).catchAround(slot.node()) != null;
     Set<Boolean> failing =
-        entry.defects(Defect.Kind.LEFT_OPEN).stream()
+        analysis.defects(entry, Defect.Kind.LEFT_OPEN).stream()
             .filter(other -> other.trace().steps().contains(gap))
             .map(Defect::onFailure)
             .collect(Collectors.toSet());

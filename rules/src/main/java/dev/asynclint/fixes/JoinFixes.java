@@ -2,9 +2,9 @@ package dev.asynclint.fixes;
 
 import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.state.Races;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.analysis.value.Scope;
@@ -53,7 +53,7 @@ public final class JoinFixes {
     if (steps.size() != 1
         || !root.isSource()
         || entry.entryPoint().returnsResult()
-        || entry.blocking().onOperatorThread(wait -> true).size() != 1) {
+        || entry.blocking(false).onOperatorThread(wait -> true).size() != 1) {
       return List.of();
     }
     return entry.graph().sitesIn(root).stream()

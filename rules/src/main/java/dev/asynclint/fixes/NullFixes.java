@@ -5,7 +5,6 @@ import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.result.Completions;
-import dev.asynclint.analysis.result.Drops;
 import dev.asynclint.analysis.value.CollectionCalls;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
@@ -49,7 +48,7 @@ public final class NullFixes {
     Answers answers =
         new Answers(Places.receiverOf(completion.call(), text), frame, entry, analysis);
     String failure = Answers.failureAt(completion.call(), frame, analysis.scope());
-    boolean isOnFailure = Drops.wouldDrop(entry.entryPoint(), entry.completions(), completion);
+    boolean isOnFailure = entry.observed().answersUntold(completion);
     Answers.Answer loud =
         failure == null || !isOnFailure
             ? answers.failing()

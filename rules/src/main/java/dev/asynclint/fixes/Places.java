@@ -1,7 +1,7 @@
 package dev.asynclint.fixes;
 
 import dev.asynclint.analysis.EntryAnalysis;
-import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.model.Call;

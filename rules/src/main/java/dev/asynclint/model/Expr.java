@@ -91,8 +91,27 @@ public sealed interface Expr extends Node
     }
   }
 
-  /** An assignment or an initializer. The value of {@code a += b} and {@code a++} is an update. */
-  record Assign(Expr target, Expr value) implements Expr {
+  /**
+   * An assignment or an initializer. The value of {@code a += b} and {@code a++} is an update.
+   *
+   * @param combines how a compound assignment joins the old value with the update's operand
+   * @param givesTheOldValue true for {@code a++} and {@code a--}
+   */
+  record Assign(Expr target, Expr value, @Nullable Operator combines, boolean givesTheOldValue)
+      implements Expr {
+    public Assign(Expr target, Expr value) {
+      this(target, value, null, false);
+    }
+
+    /** As in {@code a++} and {@code --a}. */
+    public static Assign step(Expr target, boolean up, boolean givesTheOldValue) {
+      return new Assign(
+          target,
+          new Operation(Operator.UPDATE, List.of()),
+          up ? Operator.PLUS : Operator.MINUS,
+          givesTheOldValue);
+    }
+
     public boolean isUpdate() {
       return value instanceof Operation update && update.operator() == Operator.UPDATE;
     }
@@ -118,6 +137,7 @@ public sealed interface Expr extends Node
     MINUS,
     TIMES,
     DIVIDED,
+    REMAINDER,
     /**
      * The new value of an arithmetic compound assignment; the operand, if any, is its right side.
      */
@@ -128,11 +148,6 @@ public sealed interface Expr extends Node
     INDEX,
     LENGTH,
     OTHER;
-
-    /** Whether this outcome of a condition tells that of each of its operands. */
-    public boolean decidesItsOperands(boolean outcome) {
-      return this == NOT || this == (outcome ? AND : OR);
-    }
 
     public boolean isOrdering() {
       return this == LESS || this == LESS_OR_EQUAL || this == GREATER || this == GREATER_OR_EQUAL;

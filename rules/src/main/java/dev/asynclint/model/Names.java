@@ -1,6 +1,7 @@
 package dev.asynclint.model;
 
 import java.util.List;
+import java.util.Set;
 
 /** The few types that the analyses know by name. What their methods do is catalogued. */
 public final class Names {
@@ -28,7 +29,39 @@ public final class Names {
   private static final List<String> FUTURES =
       List.of("java.util.concurrent.Future", COMPLETION_STAGE, "io.vertx.core.Future");
 
+  private static final Set<String> PLAIN_VALUES =
+      Set.of(
+          "boolean",
+          "byte",
+          "char",
+          "short",
+          "int",
+          "long",
+          "float",
+          "double",
+          "java.lang.Boolean",
+          "java.lang.Integer",
+          "java.lang.Long",
+          "java.lang.Double",
+          "java.lang.String");
+
   private Names() {}
+
+  /** Whether its values are numbers, booleans, characters or strings, which refer to nothing. */
+  public static boolean isPlainValue(Type type) {
+    return PLAIN_VALUES.contains(type.name());
+  }
+
+  public static boolean isFlag(Type type) {
+    return switch (type.name()) {
+      case "boolean", "java.lang.Boolean", "java.util.concurrent.atomic.AtomicBoolean" -> true;
+      default -> false;
+    };
+  }
+
+  public static boolean isFutureState(Type type) {
+    return type.name().replace('$', '.').equals("java.util.concurrent.Future.State");
+  }
 
   public static boolean isFuture(Type type) {
     for (Type ancestor : type.ancestry()) {

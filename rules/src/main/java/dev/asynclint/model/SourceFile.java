@@ -22,8 +22,11 @@ public interface SourceFile {
     return List.of();
   }
 
-  /** For a class file: whether such a finding was accepted when its source was compiled. */
-  default boolean accepted(String rule, int line) {
+  /**
+   * For a class file: whether the build of its source noted this rule, or this finding, as
+   * accepted.
+   */
+  default boolean accepted(String note, int line) {
     return false;
   }
 }

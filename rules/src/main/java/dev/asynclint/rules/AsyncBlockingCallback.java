@@ -7,8 +7,8 @@ import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.blocking.Wait;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +33,7 @@ public final class AsyncBlockingCallback implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (Search.Hit<Wait> hit : entry.blocking().inCallbacks()) {
+      for (Search.Hit<Wait> hit : analysis.blocking(entry).inCallbacks()) {
         List<Trace.Step> steps = hit.trace().steps();
         Span place = analysis.function().placeOf(steps);
 

@@ -6,8 +6,8 @@ import dev.asynclint.Level;
 import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
-import dev.asynclint.analysis.result.Defect;
+import dev.asynclint.analysis.exec.Defect;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.fixes.FailureFixes;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +35,7 @@ public final class AsyncFailureIgnored implements Rule.OnFunctions {
       if (!entry.entryPoint().owesResult(analysis.scope())) {
         continue;
       }
-      for (Defect defect : entry.defects(Defect.Kind.FAILURE_LOST)) {
+      for (Defect defect : analysis.defects(entry, Defect.Kind.FAILURE_LOST)) {
         List<Trace.Step> steps = defect.trace().steps();
         findings.add(
             new Finding(

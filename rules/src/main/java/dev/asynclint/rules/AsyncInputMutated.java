@@ -6,8 +6,8 @@ import dev.asynclint.Level;
 import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.state.InputChanges;
+import dev.asynclint.analysis.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -6,8 +6,8 @@ import dev.asynclint.Level;
 import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
-import dev.asynclint.analysis.result.Nulls;
+import dev.asynclint.analysis.exec.Observations;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.fixes.NullFixes;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,13 +35,11 @@ public final class AsyncNullResult implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (Nulls.NullResult found : Nulls.in(entry.completions())) {
-        List<Trace.Step> steps = entry.routes().to(found.completion());
+      for (Observations.NullResult found : entry.observed().nulls()) {
+        List<Trace.Step> steps = found.completion().steps();
         findings.add(
             new Finding(
-                    found.doubtful() || entry.routes().isDoubtful(found.completion().frame())
-                        ? Level.WARNING
-                        : Level.ERROR,
+                    found.doubtful() ? Level.WARNING : Level.ERROR,
                     analysis.function().placeOf(steps),
                     entry.entryPoint().resultName()
                         + (found.doubtful() ? " may be" : " is")
@@ -52,7 +50,8 @@ public final class AsyncNullResult implements Rule.OnFunctions {
                         ? "Flink emits the null, and most serializers and later functions fail the job on it."
                         : "The job fails with a NullPointerException that names no cause.",
                     "complete with Collections.emptyList() to emit nothing")
-                .with(() -> new NullFixes(found.completion(), entry, analysis).replaceNull()));
+                .with(
+                    () -> new NullFixes(found.completion().site(), entry, analysis).replaceNull()));
       }
     }
     return findings;

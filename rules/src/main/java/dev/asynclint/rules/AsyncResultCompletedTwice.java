@@ -6,8 +6,9 @@ import dev.asynclint.Level;
 import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
-import dev.asynclint.analysis.result.Repeats;
+import dev.asynclint.analysis.exec.Observations;
+import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.fixes.CompletionFixes;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,12 +33,14 @@ public final class AsyncResultCompletedTwice implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (Repeats.Repeat repeat : Repeats.in(entry.completions())) {
-        List<Trace.Step> steps = entry.routes().to(repeat.second());
+      for (Observations.Repeat repeat : entry.observed().repeats()) {
+        List<Trace.Step> steps = repeat.second().steps();
+        Site first = repeat.first().site();
+        Site second = repeat.second().site();
         String when =
-            repeat.first().call() == repeat.second().call()
+            first.call() == second.call()
                 ? "once for each round of a loop"
-                : "here, and also at " + repeat.first().call().span();
+                : "here, and also at " + first.call().span();
         findings.add(
             new Finding(
                     repeat.doubtful() ? Level.WARNING : Level.ERROR,
@@ -48,10 +51,7 @@ public final class AsyncResultCompletedTwice implements Rule.OnFunctions {
                     Finding.beyondOneStep(steps),
                     "The first completion wins, and Flink drops the others without a word.",
                     "collect all outputs and complete once, or return after the first completion")
-                .with(
-                    () ->
-                        new CompletionFixes(repeat.first(), entry, analysis)
-                            .completeOnce(repeat.second())));
+                .with(() -> new CompletionFixes(first, entry, analysis).completeOnce(second)));
       }
     }
     return findings;

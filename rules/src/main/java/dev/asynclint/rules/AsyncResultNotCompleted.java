@@ -6,9 +6,9 @@ import dev.asynclint.Level;
 import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.exec.Defect;
 import dev.asynclint.analysis.function.EntryPoint;
-import dev.asynclint.analysis.result.Defect;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.fixes.GapFixes;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ public final class AsyncResultNotCompleted implements Rule.OnFunctions {
       if (!entryPoint.owesResult(analysis.scope())) {
         continue;
       }
-      for (Defect defect : entry.defects(Defect.Kind.LEFT_OPEN)) {
+      for (Defect defect : analysis.defects(entry, Defect.Kind.LEFT_OPEN)) {
         List<Trace.Step> steps = defect.trace().steps();
         boolean noTimer = analysis.neverTimesOut();
         boolean fallsBack = !entryPoint.isTimeout() && !noTimer && analysis.hasTimeoutFallback();

@@ -6,10 +6,9 @@ import dev.asynclint.Level;
 import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
-import dev.asynclint.analysis.graph.Site;
-import dev.asynclint.analysis.result.LateFills;
+import dev.asynclint.analysis.exec.Observations;
 import dev.asynclint.analysis.state.ReusedFields;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.fixes.ReuseFixes;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,17 +40,17 @@ public final class AsyncResultReused implements Rule.OnFunctions {
                       finding(
                               analysis,
                               entry,
-                              completion,
+                              entry.routes().to(completion),
                               "`" + field + "`, which all records reuse",
                               "Records that wait their turn all emit what the last one left in it.",
                               "make a new collection for each record")
                           .with(() -> new ReuseFixes(completion, entry, analysis).copy(null))));
-      for (LateFills.LateFill fill : LateFills.in(entry.completions())) {
+      for (Observations.LateFill fill : entry.observed().lateFills()) {
         findings.add(
             finding(
                     analysis,
                     entry,
-                    fill.completion(),
+                    fill.completion().steps(),
                     "a collection that "
                         + fill.change().call()
                         + " ("
@@ -60,7 +59,9 @@ public final class AsyncResultReused implements Rule.OnFunctions {
                     "What is emitted depends on which comes first, and is often nothing.",
                     "complete only when the collection is final")
                 .with(
-                    () -> new ReuseFixes(fill.completion(), entry, analysis).copy(fill.change())));
+                    () ->
+                        new ReuseFixes(fill.completion().site(), entry, analysis)
+                            .copy(fill.change())));
       }
     }
     return findings;
@@ -69,11 +70,10 @@ public final class AsyncResultReused implements Rule.OnFunctions {
   private static Finding finding(
       FunctionAnalysis analysis,
       EntryAnalysis entry,
-      Site completion,
+      List<Trace.Step> steps,
       String value,
       String outcome,
       String remedy) {
-    List<Trace.Step> steps = entry.routes().to(completion);
     return new Finding(
         Level.ERROR,
         analysis.function().placeOf(steps),

@@ -7,9 +7,9 @@ import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.WiringAnalysis;
-import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.exec.Drop;
 import dev.asynclint.analysis.function.RetryStrategy;
-import dev.asynclint.analysis.result.Drops;
+import dev.asynclint.analysis.trace.Trace;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -38,8 +38,8 @@ public final class AsyncSilentDrop implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (Drops.Drop drop : Drops.in(entry.entryPoint(), entry.completions())) {
-        List<Trace.Step> steps = entry.routes().to(drop.site());
+      for (Drop drop : entry.observed().drops()) {
+        List<Trace.Step> steps = drop.place().steps();
         findings.add(
             new Finding(
                 Level.WARNING,

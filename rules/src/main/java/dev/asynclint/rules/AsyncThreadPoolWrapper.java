@@ -7,9 +7,9 @@ import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.blocking.Blocking;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.graph.Lane;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class AsyncThreadPoolWrapper implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     UserFunction function = analysis.function();
     for (EntryAnalysis entry : analysis.entryPoints()) {
-      for (Blocking.PooledWork work : entry.blocking().onPools()) {
+      for (Blocking.PooledWork work : analysis.blocking(entry).onPools()) {
         List<Trace.Step> steps = new ArrayList<>(work.toHandOff().steps());
         Span handOff = function.deepestOwn(steps);
         steps.addAll(work.work().steps());

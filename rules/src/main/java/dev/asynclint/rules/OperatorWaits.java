@@ -5,8 +5,8 @@ import dev.asynclint.Level;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.blocking.Wait;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.fixes.JoinFixes;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
@@ -26,7 +26,7 @@ final class OperatorWaits {
       FunctionAnalysis analysis, Predicate<Wait> kind, String mayDo, String does) {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
-      for (Search.Hit<Wait> hit : entry.blocking().onOperatorThread(kind)) {
+      for (Search.Hit<Wait> hit : analysis.blocking(entry).onOperatorThread(kind)) {
         Wait wait = hit.what();
         List<Trace.Step> steps = hit.trace().steps();
         Span own = analysis.function().deepestOwn(steps);

@@ -7,8 +7,8 @@ import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.blocking.Wait;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
@@ -43,10 +43,13 @@ public final class SyncLookupInOperator implements Rule.OnSyncFunctions {
       return List.of();
     }
     List<Finding> findings = new ArrayList<>();
-    for (EntryAnalysis entry : analysis.entryPoints()) {
+    for (EntryAnalysis entry :
+        analysis.entryPoints().stream().filter(EntryAnalysis::mayWait).toList()) {
 
       for (Search.Hit<Wait> hit :
-          entry.blocking().onOperatorThread(wait -> wait.effect().isRemote() && !wait.guessed())) {
+          analysis
+              .blocking(entry)
+              .onOperatorThread(wait -> wait.effect().isRemote() && !wait.guessed())) {
         List<Trace.Step> steps = hit.trace().steps();
         Span place = analysis.function().deepestOwn(steps);
         if (place != null && !hit.doubtful() && !reachesStateOrTimers(analysis)) {

@@ -20,9 +20,9 @@ class JudgeTest {
   private static final int FUNCTIONS = 300;
 
   // What the analyser gets wrong on these functions. Lower a bound when it improves.
-  private static final int MAX_FALSE_ERRORS = 19;
-  private static final int MAX_FALSE_WARNINGS = 23;
-  private static final int MAX_MISSES = 21;
+  private static final int MAX_FALSE_ERRORS = 0;
+  private static final int MAX_FALSE_WARNINGS = 2;
+  private static final int MAX_MISSES = 1;
 
   private static final Path MISJUDGED = Path.of("target/judge/test");
 

@@ -48,6 +48,10 @@ class ClassFilesTest {
           "BodyOfAnEnumConstant",
           "WhereItIsNotDone",
           "CircuitBreaker",
+          "EveryThousandth",
+          "AllButTheFirst",
+          "SwitchWhoseLastStateWaits",
+          "TestedByOneCallerOnly",
           "TheLoaderThatIsGiven");
 
   private static final String HELPER =

@@ -54,7 +54,7 @@ class LanguageTest {
         class Local { int size = make.apply(1).clone().length; String name() { return Job.super.toString(); } }
         assert new Local().name() != null : int.class;
         int n = switch (key.charAt(0)) { case 'a', 'b' -> 1; default -> { task.run(); yield 2; } };
-        if ((Object) result instanceof ResultFuture<?> same) { same.completeExceptionally(null); } else { throw null; }""";
+        if ((Object) result instanceof ResultFuture<?> same) { same.complete(List.of()); } else { throw null; }""";
 
     Marks.assertHold(new Javac(), Snippets.function(code, "Jedis jedis;"));
   }

@@ -72,7 +72,7 @@ class LargeCodeTest {
                     .stream()
                     .map(Javac.Report::rule)
                     .toList())
-        .containsExactly("AsyncResultNotCompleted");
+        .containsExactly("AsyncResultCompletedTwice", "AsyncResultNotCompleted");
   }
 
   @Test
@@ -105,7 +105,7 @@ class LargeCodeTest {
             verdicts(
                 new Javac()
                     .check(Snippets.function("walk(9, () -> result.complete(List.of()));", walk))))
-        .containsExactly("error: AsyncBlockingCall");
+        .containsExactly("error: AsyncBlockingCall", "warning: AsyncResultCompletedTwice");
   }
 
   @Test
@@ -176,7 +176,7 @@ class LargeCodeTest {
   }
 
   @Test
-  void droppingDetailNeverMakesAnError() {
+  void constantsRuleOutAWaitHoweverManyCallersThereAre() {
     String pause = "void pause(int n) throws Exception { if (n > 1000) { Thread.sleep(n); } }";
 
     assertThat(
@@ -186,7 +186,7 @@ class LargeCodeTest {
                         Snippets.function(
                             repeat(60, i -> "pause(" + i + ");") + "result.complete(List.of());",
                             pause))))
-        .containsExactly("warning: AsyncBlockingCall");
+        .isEmpty();
   }
 
   @Test
@@ -200,7 +200,7 @@ class LargeCodeTest {
     List<Javac.Report> reports = new Javac().check(Snippets.file("com.shop.Job", job));
 
     assertThat(verdicts(reports))
-        .containsExactly("warning: AsyncLintIncomplete", "warning: AsyncMissingTimeout");
+        .containsExactly("error: AsyncLintIncomplete", "warning: AsyncMissingTimeout");
     assertThat(reports.toString()).contains("Job.run is called in more than 2000 different ways");
   }
 }

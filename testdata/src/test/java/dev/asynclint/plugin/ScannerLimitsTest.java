@@ -67,11 +67,11 @@ class ScannerLimitsTest {
   }
 
   @Test
-  void aWaitAfterAnEarlyReturnIsInDoubtOnceArgumentsAreDropped() throws IOException {
+  void anEarlyReturnRulesOutAWaitHoweverManyCallersThereAre() throws IOException {
     String pause =
         "void pause(int n) throws Exception { if (n < 100) { return; } Thread.sleep(n); }";
-
-    assertThat(verdicts(repeat(60, i -> "pause(" + i + ");") + DONE, pause))
+    assertThat(verdicts(repeat(60, i -> "pause(" + i + ");") + DONE, pause)).isEmpty();
+    assertThat(verdicts(repeat(101, i -> "pause(" + i + ");") + DONE, pause))
         .containsExactly("warning: AsyncBlockingCall");
   }
 
@@ -110,7 +110,7 @@ class ScannerLimitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"8, 1", "9, 0", "20, 0"})
+  @CsvSource({"9, 1", "32, 1", "33, 0"})
   void aChoiceAmongManyImplementationsSaysNothing(int classes, int findings) throws IOException {
     for (int i = 0; i < classes; i++) {
       write(
@@ -172,11 +172,11 @@ class ScannerLimitsTest {
 
     assertThat(verdicts(code + "if (!done) {" + DONE + "}", "")).isEmpty();
     assertThat(verdicts(code + "if (done) {" + DONE + "}", ""))
-        .containsExactly("warning: AsyncResultNotCompleted");
+        .containsExactly("error: AsyncResultNotCompleted", "warning: AsyncResultCompletedTwice");
   }
 
   @Test
-  void aHelperThatIsPassedManySetsOfFactsKeepsItsGapAsAWarning() throws IOException {
+  void aHelperThatIsPassedManySetsOfFactsKeepsItsGap() throws IOException {
     String helper =
         "void answer(String key, ResultFuture<String> result) { if (key.length() != 19) {"
             + DONE
@@ -184,7 +184,7 @@ class ScannerLimitsTest {
     String calls =
         repeat(20, i -> "if (key.length() == %d) { answer(key, result); return; }".formatted(i));
 
-    assertThat(verdicts(calls + DONE, helper)).containsExactly("warning: AsyncResultNotCompleted");
+    assertThat(verdicts(calls + DONE, helper)).containsExactly("error: AsyncResultNotCompleted");
   }
 
   @Test
@@ -199,20 +199,20 @@ class ScannerLimitsTest {
 
   @Test
   void finallyBlocksNestEightDeepHoweverManyFollowEachOther() throws IOException {
+    // The innermost finally is empty, and does not count.
     IntFunction<String> nested =
         depth -> "try { key.trim(); } finally {".repeat(depth) + "}".repeat(depth);
 
-    assertThat(scan(nested.apply(8) + nested.apply(1).repeat(10) + DONE, "").unchecked()).isEmpty();
-    assertThat(scan(nested.apply(9) + DONE, "").unchecked().get(0).reason())
-        .isEqualTo("Job.asyncInvoke has finally blocks nested more than 8 deep");
+    assertThat(scan(nested.apply(9) + nested.apply(1).repeat(10) + DONE, "").unchecked()).isEmpty();
+    assertThat(scan(nested.apply(10) + DONE, "").unchecked().get(0).reason())
+        .isEqualTo("its finally blocks are nested more than 8 deep");
   }
 
   @Test
-  void aChainOfElseIfsIsRefusedPastItsLimit() throws IOException {
+  void aLongChainOfElseIfsIsFollowed() throws IOException {
     String chain = repeat(1_100, i -> "if (key.length() == " + i + ") {} else");
 
-    assertThat(scan(chain + "{}" + DONE, "").unchecked().get(0).reason())
-        .contains("more than 1024 constants");
+    assertThat(verdicts(chain + "{" + DONE + "}", "")).contains("error: AsyncResultNotCompleted");
   }
 
   @Test

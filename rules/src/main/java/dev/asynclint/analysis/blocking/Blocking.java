@@ -1,12 +1,12 @@
 package dev.asynclint.analysis.blocking;
 
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Edge;
 import dev.asynclint.analysis.graph.Lane;
 import dev.asynclint.analysis.graph.Routes;
 import dev.asynclint.analysis.graph.Search;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.catalogue.Effect;
 import java.util.ArrayList;
@@ -33,9 +33,9 @@ public final class Blocking {
   private record Task(Lane.Pool pool, Search.Hit<Wait> work) {}
 
   private final CallGraph graph;
-  private final Waits waits;
+  private final RecurringWaits waits;
 
-  public Blocking(CallGraph graph, Waits waits) {
+  public Blocking(CallGraph graph, RecurringWaits waits) {
     this.graph = graph;
     this.waits = waits;
   }

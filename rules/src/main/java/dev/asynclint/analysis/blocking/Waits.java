@@ -1,7 +1,6 @@
 package dev.asynclint.analysis.blocking;
 
 import dev.asynclint.analysis.graph.CallGraph;
-import dev.asynclint.analysis.graph.Pendency;
 import dev.asynclint.analysis.graph.Search;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.value.Frame;
@@ -12,7 +11,6 @@ import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
-import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Node;
@@ -39,18 +37,21 @@ public final class Waits {
   private final CallGraph graph;
   private final Values values;
   private final Scope scope;
-  private final Pendency pendency;
+
   private final Map<Site, Optional<Search.Match<Wait>>> known = new HashMap<>();
 
   public Waits(CallGraph graph) {
     this.graph = graph;
     this.values = graph.sites().values();
     this.scope = values.scope();
-    this.pendency = new Pendency(graph);
   }
 
   public Search.@Nullable Match<Wait> at(Site site) {
     return known.computeIfAbsent(site, unused -> Optional.ofNullable(decide(site))).orElse(null);
+  }
+
+  public boolean mayWait(Site site) {
+    return at(site) != null;
   }
 
   private Search.@Nullable Match<Wait> decide(Site site) {
@@ -82,22 +83,6 @@ public final class Waits {
         effect == Effect.THROTTLES
             || (effect == Effect.PAUSES && waitsAtALimit(site))
             || !site.targets().frames().isEmpty();
-    if (effect == Effect.JOINS) {
-      List<Value> pending = pendency.pending(site);
-      if (pending.isEmpty()) {
-        return null;
-      }
-      doubtful |=
-          pending.stream()
-                  .allMatch(
-                      future ->
-                          isOfUnknownAge(future)
-                              || (future instanceof Value.Returned made
-                                  && scope.effect(made.call()) == Effect.WRAPS))
-              || pendency.mayHaveBeenReplaced(site);
-    } else if (!takesFromAQueue(site) && pendency.neverWaits(site)) {
-      return null;
-    }
     Wait wait = new Wait(effect, entry.what(), entry.instead(), entry.library(), false);
     return new Search.Match<>(wait, doubtful, effect == Effect.CONNECTS ? 1 : 0);
   }
@@ -186,15 +171,6 @@ public final class Waits {
     return value == connect || (value.receiver() == connect && value.arguments().isEmpty());
   }
 
-  /** A future that is read from a field may have been done for a long time. */
-  private static boolean isOfUnknownAge(Value future) {
-    return future instanceof Value.Unknown unknown && unknown.holder() instanceof Field;
-  }
-
-  private static boolean takesFromAQueue(Site site) {
-    return site.call().method().name().matches("(take|poll).*");
-  }
-
   private @Nullable String reasonToGuess(Site site) {
     Method method = site.call().method();
     List<Frame> targets = site.targets().frames();
@@ -221,7 +197,11 @@ public final class Waits {
         && method.parameterTypes().stream().noneMatch(Waits::isJdbcData)) {
       return "which declares SQLException";
     }
-    return BLOCKING_NAME.matcher(method.name()).matches() && !Names.isFuture(method.returnType())
+    Type owner = method.owner();
+    return BLOCKING_NAME.matcher(method.name()).matches()
+            && (owner.provenance() != Type.Provenance.SOURCE
+                || scope.program().closuresOf(owner.name()).isEmpty())
+            && !Names.isFuture(method.returnType())
         ? "whose name says that it blocks"
         : null;
   }

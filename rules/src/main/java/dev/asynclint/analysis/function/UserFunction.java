@@ -1,6 +1,6 @@
 package dev.asynclint.analysis.function;
 
-import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;

@@ -18,18 +18,19 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** All the code that one entry point can reach, on any thread, apart from one-time set-up. */
+/** All the code that one entry point can reach, on any thread. */
 public final class CallGraph {
   private static final int MAX_FRAMES = 200_000;
 
   private final Sites sites;
   private final Frame root;
-  private final boolean withSetUp;
+  private final Function<Site, Frequency> frequencies;
   private final Map<Frame, List<Site>> sitesByFrame = new LinkedHashMap<>();
   private final Set<Site> running = new LinkedHashSet<>();
-  private final Map<Frame, Map<Call, Set<Object>>> done = new HashMap<>();
+
   private final Map<Frame, List<Edge>> incoming = new HashMap<>();
   private final Set<Site> doubtful = new HashSet<>();
   private final Map<Body, Set<Node>> conditionalCalls = new HashMap<>();
@@ -37,21 +38,23 @@ public final class CallGraph {
   private @Nullable Map<Field, List<Store>> stores;
 
   public CallGraph(Sites sites, Frame root) {
-    this(sites, root, false, Integer.MAX_VALUE);
+    this(sites, root, site -> Frequency.EACH_RECORD, Integer.MAX_VALUE);
   }
 
-  /** The same, with the one-time set-up. */
-  public static CallGraph withSetUp(Sites sites, Frame root) {
-    return new CallGraph(sites, root, true, Integer.MAX_VALUE);
-  }
-
-  /** With the one-time set-up, as far as so many calls beyond the function's own code. */
+  /** As far as so many calls beyond the function's own code. */
   public static CallGraph near(Sites sites, Frame root, int maxDepth) {
-    return new CallGraph(sites, root, true, maxDepth);
+    return new CallGraph(sites, root, site -> Frequency.EACH_RECORD, maxDepth);
   }
 
-  private CallGraph(Sites sites, Frame root, boolean withSetUp, int maxDepth) {
-    this.withSetUp = withSetUp;
+  /** The part that runs again and again, without the one-time set-up. */
+  public CallGraph recurring(Function<Site, Frequency> frequencies) {
+    return running.stream().allMatch(site -> frequencies.apply(site) == Frequency.EACH_RECORD)
+        ? this
+        : new CallGraph(sites, root, frequencies, Integer.MAX_VALUE);
+  }
+
+  private CallGraph(Sites sites, Frame root, Function<Site, Frequency> frequencies, int maxDepth) {
+    this.frequencies = frequencies;
     this.sites = sites;
     this.root = root;
     Deque<Frame> pending = new ArrayDeque<>(List.of(root));
@@ -185,24 +188,18 @@ public final class CallGraph {
     return consumers;
   }
 
-  /** What the site's own frame has shown to be done by then; see {@link DoneInFrame}. */
-  Set<Object> doneAt(Site site) {
-    return done.computeIfAbsent(site.frame(), frame -> DoneInFrame.atEachCall(frame, sites))
-        .getOrDefault(site.call(), Set.of());
-  }
-
   private List<Site> explore(Frame frame) {
-    OneTimeSetUp.Calls setUp = sites.setUpIn(frame);
     // The branch may be one that this caller's arguments rule out.
     boolean lostArguments =
         frame.isApproximate() || (!frame.isSource() && frame.hasNamedConstant());
     List<Site> found = new ArrayList<>();
     for (Call call : sites.reachedIn(frame)) {
-      if (withSetUp || !setUp.once().contains(call)) {
-        Site site = sites.at(call, frame);
+      Site site = sites.at(call, frame);
+      Frequency frequency = frequencies.apply(site);
+      if (frequency == Frequency.EACH_RECORD || frequency == Frequency.NOW_AND_THEN) {
         found.add(site);
         running.add(site);
-        if (setUp.periodic().contains(call) || (lostArguments && isConditional(site))) {
+        if (frequency == Frequency.NOW_AND_THEN || (lostArguments && isConditional(site))) {
           doubtful.add(site);
         }
       }

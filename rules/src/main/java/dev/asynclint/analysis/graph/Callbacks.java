@@ -62,7 +62,18 @@ final class Callbacks {
   /** Whether the code implements the callback type of a non-blocking client. */
   boolean belongsToAClient(Frame handler) {
     Type type = handler.code() instanceof Closure closure ? closure.type() : handler.code().owner();
-    return scope.catalogue().about(type, Effect::isCallback) != null
+    // An unknown type that has a method of its own for a failure is such a type too.
+    boolean hearsOfFailure =
+        handler.code() instanceof Method
+            && type.methods().stream()
+                .anyMatch(
+                    method ->
+                        method.is(Method.Trait.PUBLIC)
+                            && method.parameterTypes().size() == 1
+                            && method.parameterTypes().get(0).isA(Names.THROWABLE)
+                            && method.returnType().name().equals("void"));
+    return hearsOfFailure
+        || scope.catalogue().about(type, Effect::isCallback) != null
         || handler.body().parameters().stream()
             .anyMatch(p -> scope.catalogue().isOutcome(p.type()));
   }

@@ -23,7 +23,7 @@ public final class Consumers {
   private final Sites sites;
   private final Values values;
   private final Map<Value, List<Site>> chained = new HashMap<>();
-  private final Map<Value, List<Site>> completions = new HashMap<>();
+
   private final Set<Value> escaped = new HashSet<>();
 
   Consumers(Sites sites, CallGraph graph) {
@@ -54,11 +54,6 @@ public final class Consumers {
     return found;
   }
 
-  /** The calls that complete a future that the code made itself. */
-  public List<Site> completions(Value promise) {
-    return completions.getOrDefault(promise, List.of());
-  }
-
   /** Whether the future is waited for, stored, or given to code that may attach more stages. */
   public boolean escapes(Value future) {
     return escaped.contains(future);
@@ -71,11 +66,10 @@ public final class Consumers {
     Set<Value> inputs = new LinkedHashSet<>(sites.futures().inputs(call, frame));
     inputs.addAll(sites.futures().composed(site.returned()));
     inputs.forEach(input -> chained.computeIfAbsent(input, unused -> new ArrayList<>()).add(site));
-    if (effect == Effect.COMPLETES || effect == Effect.FAILS || effect == Effect.STARTS) {
-      for (Value promise : values.of(call.receiver(), frame)) {
-        completions.computeIfAbsent(promise, unused -> new ArrayList<>()).add(site);
-      }
-    } else if (inputs.isEmpty()
+    boolean completes =
+        effect == Effect.COMPLETES || effect == Effect.FAILS || effect == Effect.STARTS;
+    if (!completes
+        && inputs.isEmpty()
         && effect != Effect.HARMLESS
         && effect != Effect.TESTS_DONE
         && losesSight(site)) {

@@ -63,7 +63,7 @@ public final class Futures {
   }
 
   /** The same things without their adapters, such as {@code toCompletableFuture()}. */
-  Set<Value> unwrap(Set<Value> origins) {
+  public Set<Value> unwrap(Set<Value> origins) {
     Set<Value> seen = new HashSet<>(origins);
     Deque<Value> pending = new ArrayDeque<>(origins);
     Set<Value> plain = new LinkedHashSet<>();

@@ -1,6 +1,6 @@
 package dev.asynclint.analysis.graph;
 
-import dev.asynclint.analysis.flow.Trace;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Callees;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Value;

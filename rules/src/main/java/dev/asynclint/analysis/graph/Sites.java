@@ -45,7 +45,6 @@ public final class Sites {
   private final Lanes lanes;
   private final Map<Frame, Map<Call, Site>> sites = new HashMap<>();
   private final Map<Frame, Set<Call>> reached = new HashMap<>();
-  private final Map<Frame, OneTimeSetUp.Calls> setUp = new HashMap<>();
 
   public Sites(UserFunction function, Values values) {
     this.function = function;
@@ -77,23 +76,19 @@ public final class Sites {
         .computeIfAbsent(call, unused -> describe(call, frame));
   }
 
-  /** The lane on which the site runs its functions. */
-  Lane laneOf(Site site) {
-    return lanes.of(site.call(), site.frame(), site.entry());
-  }
-
   Set<Call> reachedIn(Frame frame) {
     return reached.computeIfAbsent(frame, unused -> ReachedCalls.in(frame, values));
-  }
-
-  OneTimeSetUp.Calls setUpIn(Frame frame) {
-    return setUp.computeIfAbsent(frame, unused -> OneTimeSetUp.callsIn(frame, values));
   }
 
   private Site describe(Call call, Frame frame) {
     Callees.Targets targets = values.callees().of(call, frame);
     if (targets.frames().stream().anyMatch(this::isAnotherFunction)) {
       return new Site(call, frame, null, new Callees.Targets(List.of(), true, false), List.of());
+    }
+    if (targets.guessed()
+        && !targets.unseen()
+        && targets.frames().stream().allMatch(target -> values.isWiredIn(target.self()))) {
+      targets = new Callees.Targets(targets.frames(), false, false);
     }
     Entry entry = targets.unseen() ? entryOf(call, frame) : null;
     boolean inSources = !targets.unseen() && targets.frames().stream().allMatch(Frame::isSource);

@@ -63,7 +63,10 @@ public final class PerRecord {
             || scope.nesting(site.frame()).dependsOnState(site.call())
             || !site.frame().isSource();
     boolean everyTime =
-        entry.graph().runs(site) ? !(isKept && nowAndThen) : !isKept && isRearmed(site);
+        entry.graph().runs(site)
+            && (entry.graph().isDoubtful(site)
+                ? !isKept && isRearmed(site)
+                : !(isKept && nowAndThen));
     return everyTime ? new Resource(site, opening.what(), routes.to(site), custody.fields()) : null;
   }
 

@@ -1,7 +1,7 @@
 package dev.asynclint.analysis.resource;
 
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Field;
 import java.util.List;
 

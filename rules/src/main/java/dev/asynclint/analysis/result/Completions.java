@@ -2,7 +2,6 @@ package dev.asynclint.analysis.result;
 
 import dev.asynclint.analysis.function.EntryPoint;
 import dev.asynclint.analysis.graph.CallGraph;
-import dev.asynclint.analysis.graph.Handler.Trigger;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.value.CollectionCalls;
 import dev.asynclint.analysis.value.Frame;
@@ -13,7 +12,6 @@ import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Names;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -97,34 +95,5 @@ public final class Completions {
     return startsEmpty
         && assign.target() instanceof Expr.Local
         && CollectionCalls.isUsedOnce(assign.target(), made.frame());
-  }
-
-  /** Whether the stage's value becomes the result as it is. */
-  boolean takesTheValueOf(Site stage) {
-    return values.returnedBy(graph.root()).contains(stage.returned())
-        || graph.consumers().downstream(List.of(stage.returned())).stream()
-            .filter(
-                next ->
-                    graph
-                        .sites()
-                        .futures()
-                        .inputs(next.call(), next.frame())
-                        .contains(stage.returned()))
-            .flatMap(next -> next.handlers().stream())
-            .anyMatch(
-                handler ->
-                    handler.trigger() == Trigger.SUCCESS
-                        && onlyPassesItOn(handler.frame(), new HashSet<>()));
-  }
-
-  private boolean onlyPassesItOn(Frame frame, Set<Frame> seen) {
-    List<Site> sites = graph.sitesIn(frame);
-    return seen.add(frame)
-        && sites.size() == 1
-        && values.scope().nesting(frame).guardsOf(sites.get(0).call()).isEmpty()
-        && sites.get(0).call().arguments().stream().allMatch(Expr.Local.class::isInstance)
-        && (settles(sites.get(0))
-            || sites.get(0).targets().frames().stream()
-                .anyMatch(helper -> onlyPassesItOn(helper, seen)));
   }
 }

@@ -1,2 +1,5 @@
-/** Follows the result along every path: where it is completed, left open, or loses a failure. */
+/** Where the code names and completes the result, which fixes need to know. */
+@NullMarked
 package dev.asynclint.analysis.result;
+
+import org.jspecify.annotations.NullMarked;

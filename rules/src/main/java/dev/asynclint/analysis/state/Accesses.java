@@ -1,11 +1,11 @@
 package dev.asynclint.analysis.state;
 
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Edge;
 import dev.asynclint.analysis.graph.Holders;
 import dev.asynclint.analysis.graph.Lane;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Callees;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
@@ -240,11 +240,17 @@ final class Accesses {
             && targets.frames().stream()
                 .allMatch(
                     helper ->
-                        helper.body().block().statements().size() == 1
-                            && helper.body().block().statements().get(0)
-                                instanceof Stmt.Evaluate only
-                            && only.expression() instanceof Call inner
-                            && isHarmless(inner, helper, depth + 1)));
+                        !helper.body().calls().isEmpty()
+                            && helper.body().nodes().stream()
+                                .allMatch(
+                                    node ->
+                                        node instanceof Call inner
+                                            ? isHarmless(inner, helper, depth + 1)
+                                            : node instanceof Expr.Assign assign
+                                                ? assign.target() instanceof Expr.Local
+                                                : !(node instanceof Stmt.Throw
+                                                    || (node instanceof Stmt.Return exit
+                                                        && exit.value() != null)))));
   }
 
   private boolean onlyLogs(Stmt code, Frame frame) {

@@ -1,23 +1,29 @@
 package dev.asynclint.analysis.state;
 
 import dev.asynclint.analysis.EntryAnalysis;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Holders;
 import dev.asynclint.analysis.graph.Routes;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.analysis.value.Scope;
+import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
+import dev.asynclint.model.Field;
+import dev.asynclint.model.Method;
 import dev.asynclint.model.Node;
+import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the changes to the input that give another outcome when they are made twice. */
@@ -84,7 +90,7 @@ public final class InputChanges {
                 || type.isA("java.lang.Appendable"));
     boolean builds =
         mergesBySumming(call)
-            || (SETS.matcher(name).matches()
+            || (sets(call.method())
                 && !call.arguments().isEmpty()
                 && buildsOn(
                     call.arguments().get(call.arguments().size() - 1), property(call), frame));
@@ -127,6 +133,49 @@ public final class InputChanges {
             && holders.isOfTheInput(read instanceof Call getter ? getter.receiver() : read, frame);
   }
 
+  private static boolean isInSight(Method method) {
+    return method.span() != null && method.body() != null;
+  }
+
+  private static boolean sets(Method method) {
+    return (isInSight(method) && method.parameterTypes().size() == 1)
+        ? fieldSetBy(method) != null
+        : SETS.matcher(method.name()).matches();
+  }
+
+  /** The field to which a method of one parameter gives that parameter. */
+  private static @Nullable Field fieldSetBy(Method method) {
+    Body body = method.body();
+    for (Node node :
+        (body == null || body.parameters().size() != 1) ? List.<Node>of() : body.nodes()) {
+      if (node instanceof Expr.Assign assign
+          && assign.target() instanceof Expr.FieldRead target
+          && target.target() instanceof Expr.This
+          && assign.value() instanceof Expr.Local given
+          && Objects.requireNonNull(body).parameters().contains(given.variable())) {
+        return target.field();
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Field fieldReturnedBy(Method method) {
+    List<Expr> returned =
+        method.nodesAndClosures().stream()
+            .flatMap(
+                node ->
+                    node instanceof Stmt.Return exit
+                        ? Stream.ofNullable(exit.value())
+                        : Stream.empty())
+            .distinct()
+            .toList();
+    return returned.size() == 1
+            && returned.get(0) instanceof Expr.FieldRead read
+            && read.target() instanceof Expr.This
+        ? read.field()
+        : null;
+  }
+
   /** The code resets the property first, or asks about it before it changes it. */
   private boolean isMadeRepeatable(Node change, String property, Frame frame) {
     boolean asks =
@@ -167,7 +216,7 @@ public final class InputChanges {
     if (node instanceof Expr.Assign assign) {
       return assign.target() instanceof Expr.FieldRead target
           && !assign.isUpdate()
-          && !frame.method().name().startsWith("set")
+          && fieldSetBy(frame.method()) == null
           && property(target).equals(property)
           && holders.isOfTheInput(target.target(), frame)
           && isFresh.test(assign.value());
@@ -177,8 +226,8 @@ public final class InputChanges {
         || !holders.isOfTheInput(call.receiver(), frame)) {
       return false;
     }
-    return call.method().name().equals("clear")
-        || (SETS.matcher(call.method().name()).matches()
+    return (call.method().name().equals("clear") && !isInSight(call.method()))
+        || (sets(call.method())
             && !call.arguments().isEmpty()
             && property(call).equals(property)
             && isFresh.test(call.arguments().get(call.arguments().size() - 1)));
@@ -194,6 +243,13 @@ public final class InputChanges {
     }
     if (!(access instanceof Call call)) {
       return "";
+    }
+    if (isInSight(call.method())) {
+      Field field =
+          call.arguments().isEmpty() ? fieldReturnedBy(call.method()) : fieldSetBy(call.method());
+      if (field != null) {
+        return field.name().toLowerCase(Locale.ROOT);
+      }
     }
     boolean keyed =
         call.arguments().size()

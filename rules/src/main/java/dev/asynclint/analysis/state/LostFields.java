@@ -1,10 +1,10 @@
 package dev.asynclint.analysis.state;
 
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Holders;
 import dev.asynclint.analysis.graph.Routes;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.analysis.value.Scope;

@@ -2,10 +2,10 @@ package dev.asynclint.analysis.state;
 
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Holders;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;

@@ -23,8 +23,12 @@ public final class ReusedFields {
   public static Map<Site, Field> in(EntryAnalysis entry) {
     Map<Site, Field> found = new LinkedHashMap<>();
     for (Site completion : entry.completions().all()) {
-      Field field = entry.holders().sharedIn(Completions.valueOf(completion), completion.frame());
-      if (field != null && isChanged(field, entry) && !isSwapped(field, entry.graph())) {
+      Field held = entry.holders().sharedIn(Completions.valueOf(completion), completion.frame());
+      Field field =
+          held != null
+              ? (isChanged(held, entry) ? held : null)
+              : entry.observed().sharedResults().get(completion);
+      if (field != null && !isSwapped(field, entry.graph())) {
         found.put(completion, field);
       }
     }

@@ -1,10 +1,10 @@
 package dev.asynclint.analysis.state;
 
-import dev.asynclint.analysis.flow.Trace;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Edge;
 import dev.asynclint.analysis.graph.Lane;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.catalogue.Effect;
@@ -122,6 +122,7 @@ final class Visits {
 
   private boolean calls(Frame frame, Pattern method, int helpersDeep) {
     return graph.sitesIn(frame).stream()
+            .filter(site -> site.targets().frames().stream().noneMatch(Frame::isSource))
             .anyMatch(site -> method.matcher(site.call().method().name()).matches())
         || (helpersDeep > 0
             && helpersOf(frame).anyMatch(helper -> calls(helper, method, helpersDeep - 1)));

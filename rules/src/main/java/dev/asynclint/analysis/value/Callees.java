@@ -4,15 +4,18 @@ import dev.asynclint.catalogue.Entry;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Code;
+import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Signature;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,9 @@ public final class Callees {
   private static final int MAX_IMPLEMENTATIONS = 8;
 
   private static final int MAX_LAMBDAS = 2;
+
+  /** Of an interface on which the function itself calls, where any one of them may block. */
+  private static final int MAX_OWN_IMPLEMENTATIONS = 32;
 
   /**
    * The code that a call may run.
@@ -62,7 +68,7 @@ public final class Callees {
 
   /** What runs when unseen code calls the method on an object that it was given. */
   public List<Frame> calledBack(Value object, Method method) {
-    return implementations(object, method.owner(), method).stream()
+    return implementations(object, method.owner(), method, null).stream()
         .filter(target -> target.code().body() != null && scope.follows(target.code().owner()))
         .map(target -> frames.of(target.code(), target.self(), List.of()))
         .toList();
@@ -84,7 +90,13 @@ public final class Callees {
         candidates.addAll(
             call.dispatch() == Call.Dispatch.DIRECT
                 ? List.of(new Target(method, receiver))
-                : implementations(receiver, call.receiverType(), method));
+                : implementations(
+                    receiver,
+                    call.receiverType(),
+                    method,
+                    call.receiverType().provenance() == Type.Provenance.SOURCE
+                        ? functionOf(frame)
+                        : null));
       }
     }
     List<Target> seen = new ArrayList<>(candidates);
@@ -147,7 +159,19 @@ public final class Callees {
     return !catalogued && !tooDeep && scope.follows(owner) && target.code().body() != null;
   }
 
-  private List<Target> implementations(Value receiver, Type declared, Method method) {
+  /** The async function, if the frame is its own code. */
+  private static @Nullable Type functionOf(Frame frame) {
+    return Stream.iterate(frame, Objects::nonNull, Frame::enclosing)
+        .map(Frame::self)
+        .filter(Value.Self.class::isInstance)
+        .map(Value::type)
+        .findFirst()
+        .orElse(null);
+  }
+
+  /** The caller is the async function, where it makes the call itself. */
+  private List<Target> implementations(
+      Value receiver, Type declared, Method method, @Nullable Type caller) {
     if (receiver instanceof Value.Constant constant && constant.constant() == null) {
       return List.of();
     }
@@ -170,13 +194,15 @@ public final class Callees {
     }
     return scope.follows(bound)
         ? choices.computeIfAbsent(
-            List.of(bound, method), unused -> allImplementations(bound, method))
+            Arrays.asList(bound, method, caller),
+            unused -> allImplementations(bound, method, caller))
         : List.of(new Target(method, Value.Unknown.instanceOf(bound)));
   }
 
-  private List<Target> allImplementations(Type bound, Method method) {
+  private List<Target> allImplementations(Type bound, Method method, @Nullable Type caller) {
+    int limit = caller == null ? MAX_IMPLEMENTATIONS : MAX_OWN_IMPLEMENTATIONS;
     if (Scope.dispatch(bound, method).is(Method.Trait.ABSTRACT)
-        && scope.program().hasMoreHeirsThan(bound, 2 * MAX_IMPLEMENTATIONS)) {
+        && scope.program().hasMoreHeirsThan(bound, Math.max(limit, 2 * MAX_IMPLEMENTATIONS))) {
       return unseen(bound, method);
     }
     Set<Target> targets = new LinkedHashSet<>();
@@ -207,7 +233,15 @@ public final class Callees {
                     target -> target.code() instanceof Method body && body.owner().isAnonymous())
                 .count()
             : 0;
-    if (lambdas.size() + anonymous > MAX_LAMBDAS || targets.size() > MAX_IMPLEMENTATIONS) {
+    long foreign =
+        lambdas.stream()
+            .filter(
+                lambda ->
+                    caller == null
+                        || !caller.ancestry().contains(lambda.owner())
+                        || !isKeptInAField(lambda))
+            .count();
+    if (foreign + anonymous > MAX_LAMBDAS || targets.size() > limit) {
       return unseen(bound, method);
     }
     targets.removeIf(target -> Lent.isOnlyLent(target.code(), scope));
@@ -215,6 +249,18 @@ public final class Callees {
       targets.add(new Target(declared, Value.Unknown.instanceOf(bound)));
     }
     return List.copyOf(targets);
+  }
+
+  /** As a strategy is that goes into a map of the function. */
+  private static boolean isKeptInAField(Closure lambda) {
+    return lambda.host().nodesAndClosures().stream()
+        .anyMatch(
+            node ->
+                (node instanceof Call call
+                        ? call.receiver() instanceof Expr.FieldRead
+                        : node instanceof Expr.Assign assign
+                            && assign.target() instanceof Expr.FieldRead)
+                    && node.descendants().contains(lambda));
   }
 
   private List<Type> findConcreteTypes(Type bound) {

@@ -3,6 +3,7 @@ package dev.asynclint.analysis.value;
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
+import dev.asynclint.model.Field;
 import dev.asynclint.model.Names;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -36,10 +37,9 @@ public final class CollectionCalls {
         : null;
   }
 
-  /** Whether the call gives a collection or a stream of one element at most. */
-  public static boolean givesAtMostOne(Call call) {
-    return call.method().name().matches("singleton(List)?|limit|take")
-        || call.receiverType().name().equals("java.util.Optional");
+  /** Whether the field is one of the empty collections of {@code Collections}. */
+  public static boolean isEmptyConstant(Field field) {
+    return field.owner().name().equals("java.util.Collections");
   }
 
   /**

@@ -68,10 +68,17 @@ public final class Nesting {
   }
 
   public boolean isInFinally(Node node) {
-    return around(node).stream()
-        .anyMatch(
-            part ->
-                parents.get(part) instanceof Stmt.Try attempt && isSame(attempt.finalizer(), part));
+    return finalizedBy(node) != null;
+  }
+
+  /** The {@code try} in whose {@code finally} the node stands. */
+  public Stmt.@Nullable Try finalizedBy(Node node) {
+    for (Node part : around(node)) {
+      if (parents.get(part) instanceof Stmt.Try attempt && isSame(attempt.finalizer(), part)) {
+        return attempt;
+      }
+    }
+    return null;
   }
 
   /** The conditions around the node, and those of the early returns before it. */

@@ -1,9 +1,11 @@
 package dev.asynclint.analysis.value;
 
+import dev.asynclint.analysis.ir.Bodies;
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
 import dev.asynclint.catalogue.Library;
+import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Method;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 /** The code that the analyses may look into, and what is known of it in any context. */
 public final class Scope {
   private final Program program;
+  private final Bodies bodies = new Bodies();
+  private final Map<Call, Optional<Meaning>> meanings = new HashMap<>();
   private final Catalogue catalogue;
   private final Function<SourceFile, Catalogue> catalogues;
   private final Set<String> organisations;
@@ -45,6 +49,18 @@ public final class Scope {
     this.catalogue = catalogue;
     this.organisations =
         program.sourcePackages().stream().map(Scope::organisation).collect(Collectors.toSet());
+  }
+
+  public Bodies bodies() {
+    return bodies;
+  }
+
+  /** What the call does to plain values and containers; null where that is not catalogued. */
+  public @Nullable Meaning meaning(Call call) {
+    return meanings
+        .computeIfAbsent(
+            call, c -> Optional.ofNullable(catalogue.meaningOf(c.receiverType(), c.method())))
+        .orElse(null);
   }
 
   public Program program() {

@@ -25,6 +25,7 @@ public final class Values {
   private final Frames frames;
   private final Callees callees;
   private final FieldValues fields;
+  private final Function<Values, List<Value.Made>> constructions;
   private final Map<Frame, Map<Expr, Set<Value>>> known = new HashMap<>();
 
   /**
@@ -33,6 +34,7 @@ public final class Values {
    */
   public Values(Scope scope, Function<Values, List<Value.Made>> constructions) {
     this.scope = scope;
+    this.constructions = constructions;
     this.frames = new Frames(scope);
     this.callees = new Callees(scope, frames, this);
     this.fields = new FieldValues(scope, frames, this, constructions);
@@ -78,6 +80,16 @@ public final class Values {
             && only.constant() instanceof Number number
         ? Optional.of(number.intValue())
         : Optional.empty();
+  }
+
+  /** Whether some job surely makes the function with this very object. */
+  public boolean isWiredIn(@Nullable Value object) {
+    return object instanceof Value.Made
+        && constructions.apply(this).stream()
+            .anyMatch(
+                made ->
+                    made.call().arguments().stream()
+                        .anyMatch(given -> of(given, made.frame()).equals(Set.of(object))));
   }
 
   /** The source code to which the call passes the object. */

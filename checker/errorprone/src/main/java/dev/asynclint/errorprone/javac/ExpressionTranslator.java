@@ -6,6 +6,7 @@ import com.sun.tools.javac.code.Symbol;
 import com.sun.tools.javac.code.Symbol.ClassSymbol;
 import com.sun.tools.javac.code.Symbol.MethodSymbol;
 import com.sun.tools.javac.code.Symbol.VarSymbol;
+import com.sun.tools.javac.tree.JCTree;
 import com.sun.tools.javac.tree.JCTree.JCArrayAccess;
 import com.sun.tools.javac.tree.JCTree.JCAssign;
 import com.sun.tools.javac.tree.JCTree.JCAssignOp;
@@ -94,16 +95,21 @@ final class ExpressionTranslator {
 
   private Expr operation(JCExpression tree) {
     if (tree instanceof JCBinary binary) {
-      return operation(operator(binary), binary.lhs, binary.rhs);
+      return operation(operator(binary.getTag(), binary), binary.lhs, binary.rhs);
     } else if (tree instanceof JCAssignOp update) {
       return new Expr.Assign(
           translate(update.lhs),
           operation(
               IDEMPOTENT.contains(tree.getKind()) ? Expr.Operator.OTHER : Expr.Operator.UPDATE,
-              update.rhs));
+              update.rhs),
+          operator(update.getTag().noAssignOp(), update),
+          false);
     } else if (tree instanceof JCUnary unary) {
       return unary.getTag().isIncOrDecUnaryOp()
-          ? new Expr.Assign(translate(unary.arg), operation(Expr.Operator.UPDATE))
+          ? Expr.Assign.step(
+              translate(unary.arg),
+              unary.hasTag(JCTree.Tag.PREINC) || unary.hasTag(JCTree.Tag.POSTINC),
+              unary.getTag().isPostUnaryOp())
           : operation(
               tree.getKind() == Tree.Kind.LOGICAL_COMPLEMENT
                   ? Expr.Operator.NOT
@@ -122,22 +128,25 @@ final class ExpressionTranslator {
     return new Expr.Operation(operator, all(List.of(operands)));
   }
 
-  private static Expr.Operator operator(JCBinary tree) {
-    return switch (tree.getKind()) {
-      case CONDITIONAL_AND -> Expr.Operator.AND;
-      case CONDITIONAL_OR -> Expr.Operator.OR;
-      case AND -> tree.type.getKind() == TypeKind.BOOLEAN ? Expr.Operator.AND : Expr.Operator.OTHER;
-      case OR -> tree.type.getKind() == TypeKind.BOOLEAN ? Expr.Operator.OR : Expr.Operator.OTHER;
-      case EQUAL_TO -> Expr.Operator.EQUAL;
-      case NOT_EQUAL_TO -> Expr.Operator.NOT_EQUAL;
-      case LESS_THAN -> Expr.Operator.LESS;
-      case LESS_THAN_EQUAL -> Expr.Operator.LESS_OR_EQUAL;
-      case GREATER_THAN -> Expr.Operator.GREATER;
-      case GREATER_THAN_EQUAL -> Expr.Operator.GREATER_OR_EQUAL;
+  private static Expr.Operator operator(JCTree.Tag tag, JCExpression tree) {
+    boolean onBooleans = tree.type.getKind() == TypeKind.BOOLEAN;
+    return switch (tag) {
+      case AND -> Expr.Operator.AND;
+      case OR -> Expr.Operator.OR;
+      case BITAND -> onBooleans ? Expr.Operator.AND : Expr.Operator.OTHER;
+      case BITOR -> onBooleans ? Expr.Operator.OR : Expr.Operator.OTHER;
+      case EQ -> Expr.Operator.EQUAL;
+      case NE -> Expr.Operator.NOT_EQUAL;
+      case BITXOR -> onBooleans ? Expr.Operator.NOT_EQUAL : Expr.Operator.OTHER;
+      case LT -> Expr.Operator.LESS;
+      case LE -> Expr.Operator.LESS_OR_EQUAL;
+      case GT -> Expr.Operator.GREATER;
+      case GE -> Expr.Operator.GREATER_OR_EQUAL;
       case PLUS -> Expr.Operator.PLUS;
       case MINUS -> Expr.Operator.MINUS;
-      case MULTIPLY -> Expr.Operator.TIMES;
-      case DIVIDE -> Expr.Operator.DIVIDED;
+      case MUL -> Expr.Operator.TIMES;
+      case DIV -> Expr.Operator.DIVIDED;
+      case MOD -> Expr.Operator.REMAINDER;
       default -> Expr.Operator.OTHER;
     };
   }

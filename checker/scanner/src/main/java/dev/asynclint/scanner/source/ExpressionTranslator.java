@@ -157,7 +157,13 @@ final class ExpressionTranslator {
               case ASSIGN -> value;
               case BINARY_AND, BINARY_OR, REMAINDER -> of(Expr.Operator.OTHER, value);
               default -> of(Expr.Operator.UPDATE, value);
-            }),
+            },
+            assign
+                .getOperator()
+                .toBinaryOperator()
+                .map(each -> operator(each, target.type().is("boolean")))
+                .orElse(null),
+            false),
         target.type());
   }
 
@@ -214,7 +220,32 @@ final class ExpressionTranslator {
       case PLUS, MINUS, BITWISE_COMPLEMENT ->
           new Typed(of(Expr.Operator.OTHER, operand.expr()), operand.type());
       default ->
-          new Typed(new Expr.Assign(operand.expr(), of(Expr.Operator.UPDATE)), operand.type());
+          new Typed(
+              Expr.Assign.step(
+                  operand.expr(), unary.getOperator().asString().equals("++"), unary.isPostfix()),
+              operand.type());
+    };
+  }
+
+  private static Expr.Operator operator(BinaryExpr.Operator written, boolean logical) {
+    return switch (written) {
+      case AND -> Expr.Operator.AND;
+      case OR -> Expr.Operator.OR;
+      case BINARY_AND -> logical ? Expr.Operator.AND : Expr.Operator.OTHER;
+      case BINARY_OR -> logical ? Expr.Operator.OR : Expr.Operator.OTHER;
+      case XOR -> logical ? Expr.Operator.NOT_EQUAL : Expr.Operator.OTHER;
+      case EQUALS -> Expr.Operator.EQUAL;
+      case NOT_EQUALS -> Expr.Operator.NOT_EQUAL;
+      case LESS -> Expr.Operator.LESS;
+      case LESS_EQUALS -> Expr.Operator.LESS_OR_EQUAL;
+      case GREATER -> Expr.Operator.GREATER;
+      case GREATER_EQUALS -> Expr.Operator.GREATER_OR_EQUAL;
+      case PLUS -> Expr.Operator.PLUS;
+      case MINUS -> Expr.Operator.MINUS;
+      case MULTIPLY -> Expr.Operator.TIMES;
+      case DIVIDE -> Expr.Operator.DIVIDED;
+      case REMAINDER -> Expr.Operator.REMAINDER;
+      default -> Expr.Operator.OTHER;
     };
   }
 
@@ -231,26 +262,11 @@ final class ExpressionTranslator {
                     Expression.class,
                     part -> part instanceof MethodCallExpr || part instanceof AssignExpr)
                 .isEmpty();
-    Expr.Operator operator =
-        switch (binary.getOperator()) {
-          case AND -> Expr.Operator.AND;
-          case OR -> Expr.Operator.OR;
-          case BINARY_AND -> logical ? Expr.Operator.AND : Expr.Operator.OTHER;
-          case BINARY_OR -> logical ? Expr.Operator.OR : Expr.Operator.OTHER;
-          case EQUALS -> Expr.Operator.EQUAL;
-          case NOT_EQUALS -> Expr.Operator.NOT_EQUAL;
-          case LESS -> Expr.Operator.LESS;
-          case LESS_EQUALS -> Expr.Operator.LESS_OR_EQUAL;
-          case GREATER -> Expr.Operator.GREATER;
-          case GREATER_EQUALS -> Expr.Operator.GREATER_OR_EQUAL;
-          case PLUS -> Expr.Operator.PLUS;
-          case MINUS -> Expr.Operator.MINUS;
-          case MULTIPLY -> Expr.Operator.TIMES;
-          case DIVIDE -> Expr.Operator.DIVIDED;
-          default -> Expr.Operator.OTHER;
-        };
+    Expr.Operator operator = operator(binary.getOperator(), logical);
     Expr expr = of(operator, left.expr(), right.expr());
-    if (operator != Expr.Operator.OTHER && !operator.isArithmetic()) {
+    if (operator != Expr.Operator.OTHER
+        && operator != Expr.Operator.REMAINDER
+        && !operator.isArithmetic()) {
       return typed(expr, "boolean");
     }
     for (String widest :

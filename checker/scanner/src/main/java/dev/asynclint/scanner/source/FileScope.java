@@ -6,6 +6,7 @@ import com.github.javaparser.ast.Node;
 import com.github.javaparser.ast.PackageDeclaration;
 import com.github.javaparser.ast.body.BodyDeclaration;
 import com.github.javaparser.ast.body.EnumConstantDeclaration;
+import com.github.javaparser.ast.body.Parameter;
 import com.github.javaparser.ast.body.TypeDeclaration;
 import com.github.javaparser.ast.expr.ObjectCreationExpr;
 import com.github.javaparser.ast.nodeTypes.NodeWithTypeParameters;
@@ -158,7 +159,7 @@ final class FileScope {
         outer != null;
         inner = outer, outer = outer.getParentNode().orElse(null)) {
       KnownType found =
-          declaresType(outer) && inner instanceof BodyDeclaration
+          declaresType(outer) && (inner instanceof BodyDeclaration || inner instanceof Parameter)
               ? typeOf(outer).memberType(simpleName)
               : localType(simpleName, outer);
       if (found != null) {

@@ -47,6 +47,7 @@ public final class SourceProgram implements Program {
           "StreamExecutionEnvironment");
 
   private final SourceTree tree;
+  private final Map<JavaFile, List<Node>> uses = new HashMap<>();
   private final BiPredicate<JavaFile, String> isCatalogued;
   private final Predicate<JavaFile> checked;
   private final Libraries libraries = new Libraries();
@@ -301,12 +302,28 @@ public final class SourceProgram implements Program {
     List<JavaFile> all = files.toList();
     JavaFile.parseAhead(all.stream());
     for (JavaFile file : all) {
-      CompilationUnit unit = file.unit();
-      for (Node node : unit == null ? List.<Node>of() : unit.findAll(Node.class, wanted)) {
-        Stream.ofNullable(scope(file).methodAround(node)).forEach(methods::add);
+      for (Node node : uses.computeIfAbsent(file, SourceProgram::usesIn)) {
+        if (wanted.test(node)) {
+          Stream.ofNullable(scope(file).methodAround(node)).forEach(methods::add);
+        }
       }
     }
     return methods.stream().distinct();
+  }
+
+  /** The calls, closures and resources of a file, which each function would else search it for. */
+  private static List<Node> usesIn(JavaFile file) {
+    CompilationUnit unit = file.unit();
+    return unit == null
+        ? List.of()
+        : unit.findAll(
+            Node.class,
+            node ->
+                node instanceof ObjectCreationExpr
+                    || node instanceof MethodCallExpr
+                    || node instanceof MethodReferenceExpr
+                    || node instanceof LambdaExpr
+                    || node instanceof TryStmt);
   }
 
   private static String simpleName(String binaryName) {

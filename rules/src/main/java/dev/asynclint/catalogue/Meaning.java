@@ -1,0 +1,130 @@
+package dev.asynclint.catalogue;
+
+/**
+ * What a catalogued call does to plain values and containers. As in {@link Effect}, its subject is
+ * its receiver, or the first argument of a static method. An {@code Optional} is a container of at
+ * most one element.
+ */
+public enum Meaning {
+  /** Gives the same answer to the same question, never null, and does not throw. */
+  PURE,
+  /** The same, but may throw. */
+  CONVERTS,
+  /** Gives the same answer to the same question, which is null for a miss. */
+  LOOKS_UP,
+  /** May give another answer each time, as a clock does. */
+  VARIES,
+  /** Returns its subject, boxed or unboxed. */
+  UNBOXES,
+  /** Returns its first argument, and throws if that is null. */
+  REQUIRES_NON_NULL,
+  /** Returns its first argument, or the second if that is null. */
+  DEFAULTS,
+  TESTS_EQUAL,
+  TESTS_NULL,
+  TESTS_NOT_NULL,
+  /** True for null and for an empty subject, and perhaps for others. */
+  TESTS_BLANK,
+  TESTS_NOT_BLANK,
+  TESTS_PREFIX,
+  /** True only if the subject, a string, has the argument in it. */
+  TESTS_PART,
+  /** True only when the task or its executor is ending. */
+  TESTS_SHUTDOWN,
+  /** Tidies up, and leaves no trace that a person could find. */
+  TIDIES,
+  REMAINDER,
+
+  SIZE,
+  TESTS_EMPTY,
+  TESTS_NOT_EMPTY,
+  /** Makes a container of its arguments. */
+  LISTS,
+  /** The same, and throws if one is null. */
+  LISTS_NON_NULL,
+  /** Makes an empty container, or a copy of the one that it is given. */
+  COPIES,
+  /** Returns its subject's elements in another form, such as a stream or an array. */
+  VIEWS,
+  /** Returns as many elements as its subject has, but others or in another order. */
+  REARRANGES,
+  /** Makes an {@code Optional} that is empty for null. */
+  WRAPS_NULLABLE,
+  /** Returns the element at an index, or the first. */
+  GETS_ELEMENT,
+  /** Returns the first element, or else its argument or null. */
+  GETS_FIRST_OR_ELSE,
+  /** The same, and removes it. */
+  TAKES_FIRST,
+  /** Returns a container of its subject's first element, if there is one. */
+  KEEPS_ONE,
+  /** Returns some of its subject's elements, and at least one if there is any. */
+  THINS,
+  /** Returns its subject's elements, if its collector is one that {@link #LISTS}. */
+  COLLECTS,
+  ADDS,
+  ADDS_ALL,
+  /** Removes the element at an index, and returns it. */
+  REMOVES_AT,
+  CLEARS,
+  /** Changes its subject in some other way. */
+  CHANGES,
+  ITERATES,
+  TESTS_NEXT,
+  GETS_NEXT,
+
+  /** Returns the value for a key, or else its second argument or null. */
+  GETS_BY_KEY,
+  TESTS_KEY,
+  PUTS,
+  PUTS_IF_ABSENT,
+  /** Runs its function, and keeps the value, if the key is absent. */
+  COMPUTES_IF_ABSENT,
+  REMOVES_KEY,
+
+  /** Calls its function for each element. */
+  FOR_EACH,
+  /** The same; a second function is called if there is none. */
+  IF_PRESENT,
+  /** An {@code Optional} is left empty where the function returns null. */
+  MAPS,
+  FILTERS,
+  ANY_MATCH,
+  ALL_MATCH,
+  NONE_MATCH,
+  /** Returns the first element, or else what its function gives. */
+  GETS_FIRST_OR_CALLS,
+  /** Returns the first element, or throws. */
+  GETS_FIRST_OR_THROWS,
+
+  /** Makes a cell, such as an atomic or a latch, that holds its argument or a default. */
+  MAKES_CELL,
+  READS_CELL,
+  /** Returns the old content. */
+  SETS_CELL,
+  COMPARES_AND_SETS,
+  /** Adds one, or its argument, and returns the sum. */
+  ADDS_THEN_READS,
+  READS_THEN_ADDS,
+  SUBTRACTS_THEN_READS,
+  READS_THEN_SUBTRACTS,
+
+  /** Returns the future's value if it is done, and else its argument. */
+  POLLS_FUTURE,
+  /** Returns a constant named {@code RUNNING}, {@code SUCCESS} or {@code FAILED}. */
+  TELLS_STATE,
+  TESTS_FAILED,
+  TESTS_SUCCEEDED,
+  TESTS_CANCELLED,
+  CANCELS,
+  /** Follows the first of its futures to be done, not all of them. */
+  AWAITS_ANY,
+  /** Waits for other threads' work, as opposed to a time. */
+  AWAITS_OTHERS,
+  /** Runs its task after a delay. */
+  DELAYS,
+  /** Runs its task again and again, each run after the last. */
+  REPEATS,
+  /** Makes a publisher that can have many elements. */
+  PUBLISHES_MANY
+}
