@@ -22,8 +22,8 @@ import javax.lang.model.type.ExecutableType;
 import javax.lang.model.type.TypeMirror;
 import javax.tools.ToolProvider;
 
-/** A source file with its types, as javac sees it. */
-record Attributed(JavacTask task, CompilationUnitTree unit, String text) {
+/** A source file with its types and all its written trees, as javac sees it. */
+record Attributed(JavacTask task, CompilationUnitTree unit, String text, List<TreePath> all) {
   record Edit(int start, int end, String text) {
     boolean overlaps(Edit other) {
       return start < other.end && other.start < end;
@@ -42,10 +42,14 @@ record Attributed(JavacTask task, CompilationUnitTree unit, String text) {
                     null,
                     files.stream().map(Javac::source).toList());
     List<Attributed> all = new ArrayList<>();
-    for (CompilationUnitTree unit : task.parse()) {
-      all.add(new Attributed(task, unit, unit.getSourceFile().getCharContent(true).toString()));
-    }
+    Iterable<? extends CompilationUnitTree> units = task.parse();
     task.analyze();
+    for (CompilationUnitTree unit : units) {
+      String text = unit.getSourceFile().getCharContent(true).toString();
+      Attributed file = new Attributed(task, unit, text, new ArrayList<>());
+      file.below(new TreePath(unit)).forEach(file.all::add);
+      all.add(file);
+    }
     return all;
   }
 
@@ -56,14 +60,18 @@ record Attributed(JavacTask task, CompilationUnitTree unit, String text) {
   /** The text after about half of the rewrite's chances are taken. */
   String rewritten(Rewrite rewrite, Random random) {
     List<Edit> chosen = new ArrayList<>();
-    for (TreePath path : below(new TreePath(unit)).toList()) {
+    for (TreePath path : all) {
       List<Edit> edits = random.nextBoolean() ? rewrite.at(path, this) : List.of();
       if (edits.stream().noneMatch(edit -> chosen.stream().anyMatch(edit::overlaps))) {
         chosen.addAll(edits);
       }
     }
+    return with(chosen);
+  }
+
+  String with(List<Edit> edits) {
     StringBuilder result = new StringBuilder(text);
-    chosen.stream()
+    edits.stream()
         .sorted(Comparator.comparing(Edit::start).thenComparing(Edit::end).reversed())
         .forEach(edit -> result.replace(edit.start(), edit.end(), edit.text()));
     return result.toString();

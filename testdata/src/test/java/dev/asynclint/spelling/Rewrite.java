@@ -236,11 +236,13 @@ enum Rewrite {
   }
 
   private static Stream<Tree> uses(TreePath declaration, Attributed file) {
-    return file.below(new TreePath(declaration.getCompilationUnit()))
+    Element variable = file.element(declaration);
+    return file.all().stream()
         .filter(
             part ->
-                part.getLeaf() instanceof IdentifierTree
-                    && file.element(declaration).equals(file.element(part)))
+                part.getLeaf() instanceof IdentifierTree use
+                    && use.getName().equals(variable.getSimpleName())
+                    && variable.equals(file.element(part)))
         .map(TreePath::getLeaf);
   }
 }
