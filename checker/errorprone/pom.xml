@@ -91,6 +91,12 @@
             </goals>
             <configuration>
               <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
+              <!-- Gson brings them, and Error Prone has its own. -->
+              <artifactSet>
+                <excludes>
+                  <exclude>com.google.errorprone:error_prone_annotations</exclude>
+                </excludes>
+              </artifactSet>
               <!-- Another processor's older ASM would otherwise reject new class files. -->
               <relocations>
                 <relocation>
