@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,9 @@ public final class Linter {
     /** What reports, flags and suppressions call it. */
     public static final String NAME = "AsyncLintIncomplete";
   }
+
+  /** A function that was checked, with so much detail left out that a fault may be missed. */
+  public record Abridged(Span span, String reason) {}
 
   /** What one rule found, in the order of the sources' text, and where it could not look. */
   public record Report(List<Place> places, List<Place> suppressed, List<Incomplete> incomplete) {
@@ -55,7 +59,11 @@ public final class Linter {
    * @param functionClasses their classes, those in files that are not checked too
    */
   public record Outcome(
-      Program program, Map<String, Report> reports, int functions, List<Type> functionClasses) {}
+      Program program,
+      Map<String, Report> reports,
+      List<Abridged> abridged,
+      int functions,
+      List<Type> functionClasses) {}
 
   private final Supplier<Program> sources;
   private final Policy policy;
@@ -122,26 +130,45 @@ public final class Linter {
       program.expectSearchFor(SyncFunctions.BASE_TYPES);
     }
     Map<String, Report> reports = new HashMap<>();
-    reports.putAll(check(() -> functions, only(Rule.OnFunctions.class, rules), suppressions));
-    reports.putAll(check(subjects::wirings, only(Rule.OnWiring.class, rules), suppressions));
-    reports.putAll(check(subjects::syncFunctions, syncRules, suppressions));
+    List<Abridged> abridged = new ArrayList<>();
+    BiConsumer<Span, FunctionAnalysis> noteLimits =
+        (span, analysis) ->
+            analysis
+                .abridgement()
+                .filter(
+                    unused ->
+                        program.checks(span.file())
+                            && !suppressions.accept(Incomplete.NAME, Level.NOTE, span))
+                .ifPresent(reason -> abridged.add(new Abridged(span, reason)));
+    reports.putAll(
+        check(() -> functions, only(Rule.OnFunctions.class, rules), suppressions, noteLimits));
+    reports.putAll(
+        check(
+            subjects::wirings,
+            only(Rule.OnWiring.class, rules),
+            suppressions,
+            (span, analysis) -> {}));
+    reports.putAll(check(subjects::syncFunctions, syncRules, suppressions, (span, analysis) -> {}));
     for (Rule.OnSuppressions rule : only(Rule.OnSuppressions.class, rules)) {
       Subject.Tally tally = new Subject.Tally(rule.report(suppressions), List.of());
       reports.put(rule.name(), reportOf(rule, tally, suppressions));
     }
-    return new Outcome(program, reports, functions.size(), classes);
+    return new Outcome(program, reports, abridged, functions.size(), classes);
   }
 
   /** One subject at a time, so that only its analyses are in memory. */
   private <A> Map<String, Report> check(
       Supplier<List<Subject<A>>> subjects,
       List<? extends Rule.On<A>> rules,
-      Suppressions suppressions) {
+      Suppressions suppressions,
+      BiConsumer<Span, A> afterwards) {
     Map<Rule.On<A>, Subject.Tally> tallies = new LinkedHashMap<>();
     rules.forEach(
         rule -> tallies.put(rule, new Subject.Tally(new ArrayList<>(), new ArrayList<>())));
     for (Subject<A> subject : rules.isEmpty() ? List.<Subject<A>>of() : subjects.get()) {
-      subject.check(tallies, pulse);
+      subject
+          .check(tallies, pulse)
+          .ifPresent(analysis -> afterwards.accept(subject.span(), analysis));
     }
     Map<String, Report> reports = new HashMap<>();
     tallies.forEach((rule, tally) -> reports.put(rule.name(), reportOf(rule, tally, suppressions)));

@@ -5,6 +5,7 @@ import dev.asynclint.model.SourceFile;
 import dev.asynclint.model.Span;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -19,8 +20,10 @@ record Subject<A>(Program program, Span span, List<SourceFile> files, Supplier<A
   /**
    * Adds to each rule's tally. After a fault the half-built analyses are dropped, and the next rule
    * starts afresh.
+   *
+   * @return the analysis as the last rule has left it
    */
-  void check(Map<Rule.On<A>, Tally> tallies, Runnable pulse) {
+  Optional<A> check(Map<Rule.On<A>, Tally> tallies, Runnable pulse) {
     A analysis = null;
     for (Map.Entry<Rule.On<A>, Tally> rule : tallies.entrySet()) {
       pulse.run();
@@ -36,6 +39,7 @@ record Subject<A>(Program program, Span span, List<SourceFile> files, Supplier<A
         rule.getValue().incomplete().add(new Linter.Incomplete(span, files, e));
       }
     }
+    return Optional.ofNullable(analysis);
   }
 
   /**

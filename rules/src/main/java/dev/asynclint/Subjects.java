@@ -100,9 +100,7 @@ final class Subjects {
     return new Subject<>(
         program,
         span,
-        Stream.concat(Stream.of(span), AsyncFunctions.spans(type).stream())
-            .map(Span::file)
-            .toList(),
+        Stream.concat(Stream.of(span), UserFunction.spans(type).stream()).map(Span::file).toList(),
         () -> new FunctionAnalysis(function.apply(scopeOf(span)), scopeOf(span), allWirings()));
   }
 

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -17,23 +19,30 @@ class BoundariesTest {
   private static final Pattern IMPORT =
       Pattern.compile("(?m)^import (?:static )?(org\\.HdrHistogram|[a-z0-9.]+)\\.[A-Z]");
 
-  /** Our own packages are named from {@code dev.asynclint} on, and a dot is that package itself. */
+  /** From {@code state} on, they also ask the classes that put the earlier ones together. */
+  private static final List<String> LAYERS =
+      List.of(
+          "ir",
+          "value",
+          "trace",
+          "symbolic",
+          "confidence",
+          "function",
+          "graph",
+          "exec",
+          "frequency",
+          "blocking",
+          "state",
+          "resource");
+
+  /**
+   * Our own packages are named from {@code dev.asynclint} on, and a last dot means no subpackage.
+   */
   @ParameterizedTest
   @CsvSource({
     "rules/src/main/java/dev/asynclint/model, model",
     "rules/src/main/java/dev/asynclint/catalogue, catalogue settings model",
     "rules/src/main/java/dev/asynclint/analysis, analysis catalogue model",
-    "rules/src/main/java/dev/asynclint/analysis/confidence, analysis.confidence",
-    "rules/src/main/java/dev/asynclint/analysis/ir, model",
-    "rules/src/main/java/dev/asynclint/analysis/value, analysis.ir catalogue model",
-    "rules/src/main/java/dev/asynclint/analysis/trace, analysis.value model",
-    "rules/src/main/java/dev/asynclint/analysis/symbolic, analysis.symbolic analysis.value model",
-    "rules/src/main/java/dev/asynclint/analysis/function, analysis.trace analysis.value catalogue model",
-    "rules/src/main/java/dev/asynclint/analysis/graph, analysis.function analysis.graph analysis.ir analysis.trace analysis.value catalogue model",
-    "rules/src/main/java/dev/asynclint/analysis/exec, analysis.confidence analysis.function analysis.graph analysis.ir analysis.symbolic analysis.trace analysis.value catalogue model",
-    "rules/src/main/java/dev/asynclint/analysis/frequency, analysis.confidence analysis.exec analysis.graph analysis.value catalogue model",
-    "rules/src/main/java/dev/asynclint/analysis/blocking, analysis.confidence analysis.exec analysis.frequency analysis.graph analysis.trace analysis.value catalogue model",
-    "rules/src/main/java/dev/asynclint/analysis/result, analysis.function analysis.graph analysis.value catalogue model",
     "rules/src/main/java/dev/asynclint/fixes, . analysis catalogue model",
     "rules/src/main/java/dev/asynclint/settings, org.tomlj",
     "rules/src/main, . analysis catalogue config fixes model settings com.google.auto com.google.gson org.tomlj",
@@ -45,6 +54,24 @@ class BoundariesTest {
     "async-runtime/src/main, runtime org.apache.flink org.HdrHistogram"
   })
   void importsStayWithinTheirBounds(String folder, String allowed) throws IOException {
+    assertImportsOnly(folder, allowed);
+  }
+
+  @Test
+  void eachAnalysisUsesOnlyThoseBeforeIt() throws IOException {
+    String folder = "rules/src/main/java/dev/asynclint/analysis/";
+    StringBuilder allowed = new StringBuilder("catalogue model");
+    for (String layer : LAYERS) {
+      allowed.append(layer.equals("state") ? " analysis." : "");
+      assertImportsOnly(folder + layer, allowed.append(" analysis.").append(layer).toString());
+    }
+    try (Stream<Path> all = Files.list(Path.of("..", folder))) {
+      assertThat(all.filter(Files::isDirectory).map(each -> each.getFileName().toString()).toList())
+          .containsExactlyElementsIn(LAYERS);
+    }
+  }
+
+  private static void assertImportsOnly(String folder, String allowed) throws IOException {
     List<String> prefixes =
         List.of((allowed + " java javax org.w3c org.xml org.jspecify").split(" "));
     List<Path> files = Marks.filesUnder(Path.of("..", folder));
@@ -61,8 +88,8 @@ class BoundariesTest {
                           prefixes.stream()
                               .noneMatch(
                                   prefix ->
-                                      prefix.equals(".")
-                                          ? name.equals(".")
+                                      prefix.endsWith(".")
+                                          ? name.equals(prefix)
                                           : name.startsWith(prefix + ".")))
                   .toList())
           .isEmpty();

@@ -10,8 +10,8 @@ import dev.asynclint.analysis.function.LifeCycle;
 import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.function.Wirings;
 import dev.asynclint.analysis.graph.CallGraph;
+import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.graph.Sites;
-import dev.asynclint.analysis.result.Completions;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Frames;
 import dev.asynclint.analysis.value.Scope;
@@ -22,14 +22,13 @@ import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Method;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,8 +44,8 @@ public final class FunctionAnalysis {
   private final List<Wirings.Wiring> wirings;
   private final Wirings allWirings;
   private final Sites sites;
-  private final Map<Method, CallGraph> lifeCycleGraphs = new HashMap<>();
-  private final Attempt<List<EntryAnalysis>> entries = new Attempt<>(this::findEntryPoints);
+  private final Map<Method, EntryAnalysis> hooks = new HashMap<>();
+  private final Lazy<List<EntryAnalysis>> entries = new Lazy<>(this::findEntryPoints);
 
   public FunctionAnalysis(UserFunction function, Scope scope, Wirings allWirings) {
     this.function = function;
@@ -57,6 +56,10 @@ public final class FunctionAnalysis {
 
   public UserFunction function() {
     return function;
+  }
+
+  public Sites sites() {
+    return sites;
   }
 
   public Values values() {
@@ -77,43 +80,44 @@ public final class FunctionAnalysis {
   }
 
   /** What runs when Flink calls a method of the life cycle. */
-  public CallGraph graphOf(Method method) {
-    return lifeCycleGraphs.computeIfAbsent(
-        method,
-        unused ->
-            CallGraph.near(
-                sites,
-                values().frames().of(method, new Value.Self(function.type()), List.of()),
-                method.name().equals("close") ? CLOSE_DEPTH : OPEN_DEPTH));
+  public EntryAnalysis hook(Method method) {
+    Frame root = values().frames().of(method, new Value.Self(function.type()));
+    int depth = method.name().equals("close") ? CLOSE_DEPTH : OPEN_DEPTH;
+    EntryPoint entry = new EntryPoint(method.name(), method, -1);
+    return hooks.computeIfAbsent(
+        method, unused -> new EntryAnalysis(entry, new CallGraph(sites, root, depth)));
   }
 
   /** All that runs on the task, from the life cycle and for each record. */
-  public List<CallGraph> graphsOnTheTask() {
-    return Stream.concat(
-            lifeCycle().called().stream().map(this::graphOf),
-            entryPoints().stream().map(EntryAnalysis::graphWithSetUp))
+  public List<EntryAnalysis> onTheTask() {
+    return Stream.concat(lifeCycle().called().stream().map(this::hook), entryPoints().stream())
         .toList();
+  }
+
+  public List<CallGraph> graphsOnTheTask() {
+    return onTheTask().stream().map(EntryAnalysis::graphWithSetUp).toList();
   }
 
   public List<EntryAnalysis> entryPoints() {
     return entries.get();
   }
 
-  private List<EntryAnalysis> findEntryPoints() {
-    return function.entryPoints().stream()
-        .map(entry -> new EntryAnalysis(entry, new CallGraph(sites, rootOf(entry))))
-        .toList();
+  /** Why a limit may have hidden a fault from the rules that have run. */
+  public Optional<String> abridgement() {
+    return entries.ifKnown().stream()
+        .flatMap(List::stream)
+        .flatMap(entry -> entry.abridgement().stream())
+        .findFirst();
   }
 
-  /**
-   * The operator's capacity, where every job in the sources gives the function the same constant.
-   */
+  private List<EntryAnalysis> findEntryPoints() {
+    return function.entryPoints().stream().map(this::analyse).toList();
+  }
+
+  /** The operator's capacity, where every job in the sources gives the same constant. */
   public @Nullable Integer capacity() {
-    Set<Optional<Integer>> capacities =
-        wirings.stream()
-            .map(wiring -> Optional.ofNullable(wiring.capacity()))
-            .collect(Collectors.toSet());
-    return capacities.size() == 1 ? capacities.iterator().next().orElse(null) : null;
+    List<Integer> capacities = wirings.stream().map(Wirings.Wiring::capacity).distinct().toList();
+    return capacities.size() == 1 ? capacities.get(0) : null;
   }
 
   /** Whether every job in the sources turns the operator's timeout off. */
@@ -123,46 +127,16 @@ public final class FunctionAnalysis {
 
   /** Whether {@code timeout} can complete a record with something other than a failure. */
   public boolean hasTimeoutFallback() {
-    return timeouts()
-        .map(EntryAnalysis::graph)
-        .flatMap(graph -> graph.allSites().stream())
-        .anyMatch(site -> site.effect() == Effect.COMPLETES);
+    return inTimeout().anyMatch(site -> site.is(Effect.COMPLETES));
   }
 
   /** Whether {@code timeout} passes a failure to the result, as the default does. */
   public boolean timeoutFails() {
-    return function.timeoutOverride() == null
-        || timeouts()
-            .anyMatch(
-                entry ->
-                    entry.graph().allSites().stream()
-                        .anyMatch(
-                            site ->
-                                site.effect() == Effect.FAILS
-                                    && entry.completions().settles(site)));
-  }
-
-  /**
-   * Whether a record that is never answered surely fails the job, so that failing it sooner changes
-   * nothing else. That takes every use of the function to be in sight, which a table function's
-   * never is: the planner wires it, with the retries and the timeout that the query sets.
-   */
-  public boolean failsWhenUnanswered() {
-    boolean isOverridden =
-        function.closure() == null
-            && scope().program().subtypesOf(function.type().name()).stream()
-                .anyMatch(type -> type != function.type());
-    return !wirings.isEmpty()
-        && wirings().stream()
-            .allMatch(
-                wiring ->
-                    !wiring.retries() && wiring.timeoutMillis() != null && !wiring.hasNoTimer())
-        && !isOverridden
-        && !instances().areHandedOn()
-        && !function.type().isPartlyUnknown()
-        && timeoutFails()
-        && !hasTimeoutFallback()
-        && timeouts().allMatch(FunctionAnalysis::answersInSight);
+    Predicate<Site> failsIt =
+        site ->
+            site.is(Effect.FAILS)
+                && values().only(site.call().receiver(), site.frame()) instanceof Value.Result;
+    return function.timeoutOverride() == null || inTimeout().anyMatch(failsIt);
   }
 
   /**
@@ -171,19 +145,16 @@ public final class FunctionAnalysis {
    */
   public List<Defect> defects(EntryAnalysis entry, Defect.Kind kind) {
     boolean timeoutCancels =
-        timeouts()
-            .flatMap(timeout -> timeout.graphWithSetUp().allSites().stream())
-            .anyMatch(site -> scope().meaning(site.call()) == Meaning.CANCELS);
+        inTimeout().anyMatch(site -> scope().meaning(site.call()) == Meaning.CANCELS);
     Map<Assumption, Confidence> overrides = new EnumMap<>(Assumption.class);
     if (timeoutCancels) {
       overrides.put(Assumption.CANCELLATION, Confidence.UNFOUNDED);
+      if (entryPoints().stream()
+          .anyMatch(each -> each.observed().defects().restOn(Assumption.CANCELLATION))) {
+        overrides.put(Assumption.LEFT_TO_THE_REQUEST, Confidence.CERTAIN);
+      }
     }
-    if (timeoutCancels
-        && entryPoints().stream()
-            .anyMatch(each -> each.observed().leavesOpenOn(Assumption.CANCELLATION))) {
-      overrides.put(Assumption.LEFT_TO_THE_REQUEST, Confidence.CERTAIN);
-    }
-    return entry.observed().defects(overrides).stream()
+    return entry.observed().defects().graded(overrides).stream()
         .filter(defect -> defect.kind() == kind)
         .toList();
   }
@@ -197,35 +168,24 @@ public final class FunctionAnalysis {
     return new Instances(function, scope().program());
   }
 
-  private static boolean answersInSight(EntryAnalysis timeout) {
-    return !timeout.observed().leavesOpen()
-        && timeout.graph().allSites().stream()
-            .filter(site -> site.targets().unseen() && site.effect() == null)
-            .noneMatch(
-                site ->
-                    site.call().arguments().stream()
-                        .anyMatch(given -> timeout.resultUses().mentions(given, site.frame())));
-  }
-
   /** Whether {@code timeout} can complete the result with an empty collection. */
   public boolean timeoutEmitsNothing() {
-    return timeouts()
-        .map(EntryAnalysis::completions)
-        .anyMatch(
-            all ->
-                all.all().stream()
-                    .anyMatch(site -> all.isEmpty(Completions.valueOf(site), site.frame())));
+    return timeouts().anyMatch(timeout -> timeout.observed().emitsNothing());
   }
 
-  private Stream<EntryAnalysis> timeouts() {
+  private Stream<Site> inTimeout() {
+    return timeouts().flatMap(timeout -> timeout.graph().allSites().stream());
+  }
+
+  public Stream<EntryAnalysis> timeouts() {
     return entryPoints().stream().filter(entry -> entry.entryPoint().isTimeout());
   }
 
-  private Frame rootOf(EntryPoint entry) {
-    List<Set<Value>> arguments =
-        new ArrayList<>(Collections.nCopies(entry.resultParameter() + 1, Set.of()));
-    if (!entry.returnsResult()) {
-      arguments.set(entry.resultParameter(), Set.of(new Value.Result()));
+  private EntryAnalysis analyse(EntryPoint entry) {
+    List<Set<Value>> arguments = new ArrayList<>();
+    while (arguments.size() <= entry.resultParameter()) {
+      arguments.add(
+          arguments.size() < entry.resultParameter() ? Set.of() : Set.of(new Value.Result()));
     }
     Frames frames = sites.values().frames();
     Closure closure = function.closure();
@@ -233,7 +193,8 @@ public final class FunctionAnalysis {
         closure == null
             ? new Value.Self(function.type())
             : new Value.Lambda(closure, frames.unbound(closure.host()));
-    return frames.of(entry.code(), self, arguments);
+    Frame root = frames.called(entry.code(), self, arguments, null, null, false);
+    return new EntryAnalysis(entry, new CallGraph(sites, root, Integer.MAX_VALUE));
   }
 
   /** Empty unless every wiring shows how the function is made. */
@@ -241,11 +202,10 @@ public final class FunctionAnalysis {
     List<Value.Made> made = new ArrayList<>();
     for (Wirings.Wiring wiring : wirings) {
       for (Value origin : values.of(wiring.function(), values.frames().unbound(wiring.host()))) {
-        if (origin.type() == function.type()) {
-          if (!(origin instanceof Value.Made one)) {
-            return List.of();
-          }
+        if (origin instanceof Value.Made one && one.type() == function.type()) {
           made.add(one);
+        } else if (origin.type() == function.type()) {
+          return List.of();
         }
       }
     }

@@ -15,7 +15,6 @@ import dev.asynclint.model.FlinkVersion;
 import dev.asynclint.model.Method;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -49,19 +48,18 @@ public final class WiringAnalysis {
 
   /** Null where it is not given, or is no constant. */
   public @Nullable Long capacity() {
-    Expr capacity = wiring.capacityArgument();
-    return capacity == null ? null : Numbers.whole(capacity, frame, values);
+    return new Numbers(values, frame).whole(wiring.capacityArgument());
   }
 
   /** The timeout as written, in its own unit; null where it is no constant. */
   public @Nullable Long timeout() {
-    return Numbers.whole(call().arguments().get(2), frame, values);
+    return new Numbers(values, frame).whole(call().arguments().get(2));
   }
 
   /** The timeout as Flink converts it; null where it or its unit is no constant. */
   public @Nullable Long timeoutMillis() {
     Long timeout = timeout();
-    TimeUnit unit = Numbers.unit(call().arguments().get(3), frame, values);
+    TimeUnit unit = new Numbers(values, frame).unit(call().arguments().get(3));
     return timeout == null || unit == null ? null : unit.toMillis(timeout);
   }
 
@@ -72,24 +70,20 @@ public final class WiringAnalysis {
 
   /** Null where there is none, or its building is not wholly in sight. */
   public @Nullable RetryStrategy strategy() {
-    return retries()
-        ? RetryStrategy.of(call().arguments().get(call().arguments().size() - 1), frame, values)
-        : null;
+    List<Expr> given = call().arguments();
+    return retries() ? RetryStrategy.of(given.get(given.size() - 1), frame, values) : null;
   }
 
   /** The function that is wired in, where it is one class or closure of the sources. */
   public @Nullable FunctionAnalysis function() {
-    Set<Value> origins = values.of(wiring.function(), frame);
-    Value origin = origins.size() == 1 ? origins.iterator().next() : null;
+    Value origin = values.only(wiring.function(), frame);
     Scope scope = values.scope();
-    UserFunction function =
-        origin instanceof Value.Lambda lambda
-            ? AsyncFunctions.of(lambda.closure(), scope)
-            : origin instanceof Value.Made made
-                    && made.type().span() != null
-                    && !made.type().isPartlyUnknown()
-                ? AsyncFunctions.of(made.type(), scope)
-                : null;
+    UserFunction function = null;
+    if (origin instanceof Value.Lambda lambda) {
+      function = AsyncFunctions.of(lambda.closure(), scope);
+    } else if (origin instanceof Value.Made made && made.type().span() != null) {
+      function = made.type().isPartlyUnknown() ? null : AsyncFunctions.of(made.type(), scope);
+    }
     return function == null ? null : new FunctionAnalysis(function, scope, all);
   }
 
@@ -103,11 +97,11 @@ public final class WiringAnalysis {
     boolean mayBeKnown =
         host.is(Method.Trait.PRIVATE) && !host.parameterTypes().isEmpty() && depth < MAX_CALLERS;
     for (Method caller : mayBeKnown ? host.owner().methods() : List.<Method>of()) {
-      caller.calls().stream()
-          .filter(call -> call.method() == host)
-          .forEach(
-              call ->
-                  frames.addAll(values.callees().of(call, asCalled(caller, depth + 1)).frames()));
+      for (Call call : caller.calls()) {
+        if (call.method() == host) {
+          frames.addAll(values.callees().of(call, asCalled(caller, depth + 1)).frames());
+        }
+      }
     }
     return frames.size() == 1 ? frames.get(0) : values.frames().unbound(host);
   }

@@ -1,5 +1,6 @@
 package dev.asynclint.catalogue;
 
+import dev.asynclint.model.Call;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Type;
@@ -18,8 +19,12 @@ import org.jspecify.annotations.Nullable;
 public final class Catalogue {
   private static final Set<String> OBJECT_METHODS = Set.of("toString", "hashCode", "getClass");
 
+  /** Stands for any type whose code is not seen. */
+  private static final List<Glob> ANY_TYPE = List.of(new Glob("?"));
+
   private final List<Library> libraries;
   private final List<Entry> entries;
+  private final List<Entry> conventions;
   private final List<String> packages;
   private final Set<String> named = new HashSet<>();
   private final Set<String> exactTypes = new HashSet<>();
@@ -28,7 +33,9 @@ public final class Catalogue {
 
   public Catalogue(List<Library> libraries) {
     this.libraries = libraries;
-    entries = libraries.stream().flatMap(library -> library.entries().stream()).toList();
+    List<Entry> all = libraries.stream().flatMap(library -> library.entries().stream()).toList();
+    conventions = all.stream().filter(entry -> entry.types().equals(ANY_TYPE)).toList();
+    entries = all.stream().filter(entry -> !entry.types().equals(ANY_TYPE)).toList();
     packages = libraries.stream().flatMap(library -> library.packages().stream()).toList();
     for (Entry entry : entries) {
       for (Glob type : entry.types()) {
@@ -97,9 +104,30 @@ public final class Catalogue {
     return null;
   }
 
-  public @Nullable Meaning meaningOf(Type receiverType, Method method) {
-    Entry entry = lookUp(receiverType, method, Effect.Topic.VALUES);
+  public @Nullable Meaning meaningOf(Call call) {
+    Entry entry = lookUp(call.receiverType(), call.method(), Effect.Topic.VALUES);
     return entry == null ? null : entry.meaning();
+  }
+
+  /**
+   * What a method of this name usually does in code that is not catalogued; the first that fits.
+   */
+  public @Nullable Meaning conventionOf(Method method) {
+    return conventionsFor(method).findFirst().orElse(null);
+  }
+
+  public boolean convention(Method method, Meaning meaning) {
+    return conventionsFor(method).anyMatch(meaning::equals);
+  }
+
+  private Stream<Meaning> conventionsFor(Method method) {
+    return conventions.stream()
+        .filter(
+            entry ->
+                Glob.any(entry.methods(), method.name())
+                    && entry.matches(method.name(), parametersOf(method)))
+        .map(Entry::meaning)
+        .filter(Objects::nonNull);
   }
 
   /** Whether the type belongs to a library whose code is not to be followed. */
@@ -112,6 +140,20 @@ public final class Catalogue {
   /** Whether the type holds either the value or the failure of a request. */
   public boolean isOutcome(Type type) {
     return about(type, Effect.TESTS_SUCCESS::equals) != null;
+  }
+
+  /** A subclass in the sources may add the locks that its parent lacks. */
+  public boolean isUnsafeToShare(Type type) {
+    Entry entry = about(type, effect -> effect.topic() == Effect.Topic.SHARING);
+    return entry != null
+        && entry.effect() == Effect.MUTATES
+        && (type.span() == null
+            || type.methods().stream().noneMatch(each -> each.is(Method.Trait.SYNCHRONIZED)));
+  }
+
+  /** Whether the method changes an object that is unsafe to share. */
+  public boolean changes(Type type, Method method) {
+    return lookUp(type, method, Effect.Topic.SHARING) != null;
   }
 
   /** The nearest entry with such an effect for any method of the type. */

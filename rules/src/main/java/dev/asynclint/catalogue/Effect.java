@@ -138,6 +138,32 @@ public enum Effect {
         || this == ON_OUTCOME;
   }
 
+  /** Whether it keeps a function that it is given for later calls, or makes no use of it. */
+  public boolean keepsItsFunction() {
+    return switch (this) {
+      case WRAPS, BUILDS_CACHE, HARMLESS, READY, MAKES_POOL, MAKES_UNBOUNDED_POOL -> true;
+      default -> false;
+    };
+  }
+
+  public boolean mayThrow() {
+    return switch (this) {
+      case HARMLESS,
+          RETURNS,
+          COMPLETES,
+          FAILS,
+          READY,
+          FAILED,
+          ADAPTS,
+          AWAITS_ALL,
+          WRAPS,
+          TESTS_DONE,
+          MAKES_DIRECT_EXECUTOR ->
+          false;
+      default -> !isStage();
+    };
+  }
+
   public boolean callsAtOnce() {
     return this == CALLS || this == CALLS_MAYBE || this == CALLS_EACH;
   }

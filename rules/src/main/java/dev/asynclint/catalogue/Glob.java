@@ -2,7 +2,7 @@ package dev.asynclint.catalogue;
 
 import java.util.List;
 
-/** A name with at most one {@code *}, which stands for any text. */
+/** A name in which each {@code *} stands for any text. */
 public record Glob(String pattern) {
   /** A nested class may be written with a dot, as in source. */
   static Glob parse(String name) {
@@ -24,10 +24,20 @@ public record Glob(String pattern) {
     if (star < 0) {
       return pattern.equals(name);
     }
+    if (name.startsWith("<") || !name.regionMatches(0, pattern, 0, star)) {
+      return false;
+    }
+    int at = star;
+    for (int next = pattern.indexOf('*', star + 1);
+        next >= 0 && at >= 0;
+        next = pattern.indexOf('*', star + 1)) {
+      int found = name.indexOf(pattern.substring(star + 1, next), at);
+      at = found < 0 ? -1 : found + next - star - 1;
+      star = next;
+    }
     int suffix = pattern.length() - star - 1;
-    return !name.startsWith("<")
-        && name.length() >= star + suffix
-        && name.regionMatches(0, pattern, 0, star)
+    return at >= 0
+        && name.length() >= at + suffix
         && name.regionMatches(name.length() - suffix, pattern, star + 1, suffix);
   }
 

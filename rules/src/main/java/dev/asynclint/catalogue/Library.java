@@ -114,10 +114,6 @@ public record Library(
   }
 
   private static List<Glob> globs(Settings table, String key) {
-    List<String> patterns = table.strings(key);
-    if (patterns.stream().anyMatch(pattern -> pattern.indexOf('*') != pattern.lastIndexOf('*'))) {
-      throw table.mistake(key, "a name in '" + key + "' has more than one *");
-    }
-    return patterns.stream().map(Glob::parse).toList();
+    return table.strings(key).stream().map(Glob::parse).toList();
   }
 }

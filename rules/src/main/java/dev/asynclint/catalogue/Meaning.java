@@ -34,6 +34,10 @@ public enum Meaning {
   /** Tidies up, and leaves no trace that a person could find. */
   TIDIES,
   REMAINDER,
+  /** Adds or joins its two operands. */
+  SUMS,
+  LOCKS,
+  UNLOCKS,
 
   SIZE,
   TESTS_EMPTY,
@@ -67,6 +71,8 @@ public enum Meaning {
   /** Removes the element at an index, and returns it. */
   REMOVES_AT,
   CLEARS,
+  /** Adds to its subject, at a place that is not followed. */
+  APPENDS,
   /** Changes its subject in some other way. */
   CHANGES,
   ITERATES,
@@ -80,6 +86,10 @@ public enum Meaning {
   PUTS_IF_ABSENT,
   /** Runs its function, and keeps the value, if the key is absent. */
   COMPUTES_IF_ABSENT,
+  /** Runs its function on the key and the old value, and keeps what it gives. */
+  COMPUTES,
+  /** Keeps its value if the key is absent, and else what its function makes of the two. */
+  MERGES,
   REMOVES_KEY,
 
   /** Calls its function for each element. */
@@ -109,6 +119,8 @@ public enum Meaning {
   SUBTRACTS_THEN_READS,
   READS_THEN_SUBTRACTS,
 
+  /** Makes a future that the code itself is to complete. */
+  MAKES_PROMISE,
   /** Returns the future's value if it is done, and else its argument. */
   POLLS_FUTURE,
   /** Returns a constant named {@code RUNNING}, {@code SUCCESS} or {@code FAILED}. */
@@ -121,10 +133,83 @@ public enum Meaning {
   AWAITS_ANY,
   /** Waits for other threads' work, as opposed to a time. */
   AWAITS_OTHERS,
+  /** The same, until something opens that then stays open. */
+  AWAITS_OPENING,
+  /** Waits for an element, whatever the capacity of its subject. */
+  AWAITS_ELEMENT,
+  GIVES_A_DONE_FUTURE,
   /** Runs its task after a delay. */
   DELAYS,
   /** Runs its task again and again, each run after the last. */
   REPEATS,
   /** Makes a publisher that can have many elements. */
-  PUBLISHES_MANY
+  PUBLISHES_MANY,
+  /** Starts a client that shares its receiver's threads and connections. */
+  DERIVES_A_CLIENT,
+  /** Registers a function whose value is shown as a metric. */
+  SHOWS_A_METRIC,
+  /** Reads the property that its name or its argument gives. */
+  GETS_PROPERTY,
+  SETS_PROPERTY,
+  /** Calls its first function for each element, and any other at the end. */
+  VISITS,
+  /** Throws its argument, if it is static and its value is not used. */
+  RETHROWS,
+  /** Makes one future of a collection of them. */
+  COMBINES,
+  /** Frees the threads or connections of its receiver. */
+  RELEASES,
+  /** A callback's method that is told of a failure. */
+  HEARS_OF_FAILURE,
+  /** A callback's method that may run after the others, whatever the outcome. */
+  RUNS_LAST,
+  /** A cache loader's method that runs in the background. */
+  REFRESHES;
+
+  /** Whether it changes the elements of its subject. */
+  public boolean changes() {
+    return switch (this) {
+      case ADDS,
+          ADDS_ALL,
+          APPENDS,
+          CHANGES,
+          CLEARS,
+          REMOVES_AT,
+          TAKES_FIRST,
+          PUTS,
+          PUTS_IF_ABSENT,
+          REMOVES_KEY,
+          COMPUTES,
+          COMPUTES_IF_ABSENT,
+          MERGES ->
+          true;
+      default -> false;
+    };
+  }
+
+  /** Whether it is known to leave its subject as it is. */
+  public boolean onlyReads() {
+    return switch (this) {
+      case PURE,
+          CONVERTS,
+          UNBOXES,
+          SIZE,
+          TESTS_EMPTY,
+          TESTS_NOT_EMPTY,
+          TESTS_EQUAL,
+          TESTS_BLANK,
+          TESTS_PREFIX,
+          TESTS_PART,
+          TESTS_KEY,
+          GETS_ELEMENT,
+          GETS_BY_KEY,
+          GETS_PROPERTY,
+          READS_CELL,
+          VIEWS,
+          FOR_EACH,
+          SUMS ->
+          true;
+      default -> false;
+    };
+  }
 }

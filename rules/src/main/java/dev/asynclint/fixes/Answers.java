@@ -113,7 +113,7 @@ record Answers(String result, Frame frame, EntryAnalysis entry, FunctionAnalysis
    * sight.
    */
   static @Nullable String failureAt(Node node, Frame frame, Scope scope) {
-    Stmt.Catch clause = scope.nesting(frame).catchAround(node);
+    Stmt.Catch clause = new Nesting(frame, scope).catchAround(node);
     Stream<String> given =
         frame.body().parameters().stream()
             .flatMap(

@@ -1,7 +1,6 @@
 package dev.asynclint.fixes;
 
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
@@ -91,7 +90,7 @@ final class CloseHook {
     if (caller.body() == null) {
       return false;
     }
-    Nesting nesting = analysis.scope().nesting(analysis.values().frames().unbound(caller));
+    Nesting nesting = new Nesting(analysis.values().frames().unbound(caller), analysis.scope());
     return caller.calls().stream()
         .dropWhile(call -> !reachesTheHook(call, caller))
         .skip(1)
@@ -128,7 +127,7 @@ final class CloseHook {
     if (body == null) {
       return null;
     }
-    Nesting nesting = analysis.scope().nesting(analysis.values().frames().unbound(close));
+    Nesting nesting = new Nesting(analysis.values().frames().unbound(close), analysis.scope());
     return body.calls().stream()
         .filter(
             call ->

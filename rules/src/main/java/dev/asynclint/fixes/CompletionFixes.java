@@ -3,13 +3,11 @@ package dev.asynclint.fixes;
 import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.exec.Access;
 import dev.asynclint.analysis.function.AsyncFunctions;
 import dev.asynclint.analysis.graph.Edge;
 import dev.asynclint.analysis.graph.Site;
-import dev.asynclint.analysis.result.Completions;
-import dev.asynclint.analysis.value.CollectionCalls;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
@@ -43,7 +41,7 @@ public final class CompletionFixes {
     this.entry = entry;
     this.analysis = analysis;
     this.frame = completion.frame();
-    this.nesting = analysis.scope().nesting(frame);
+    this.nesting = new Nesting(frame, analysis.scope());
     this.draft = new Draft(frame.code().owner(), analysis.scope());
     this.text = draft.text();
   }
@@ -53,7 +51,7 @@ public final class CompletionFixes {
     Span statement = Places.statementOf(completion.call(), nesting);
     List<Node> around = nesting.around(completion.call());
     boolean endsABranch =
-        second != completion
+        !second.equals(completion)
             && statement != null
             && around.size() > 3
             && around.get(2) instanceof Stmt.Block block
@@ -64,8 +62,8 @@ public final class CompletionFixes {
       return collect(second);
     } else if (Places.returnsAValue(frame)
         || !Places.isInABlock(statement, text)
-        || !entry.resultUses().isUsedAfter(completion.call(), frame)
-        || !entry.resultUses().isLastChanceOfCallers(frame)
+        || !new ResultUses(entry).isUsedAfter(completion.call(), frame)
+        || !new ResultUses(entry).isLastChanceOfCallers(frame)
         || doesOtherWorkAfter(statement)
         || around.stream()
             .anyMatch(node -> node instanceof Stmt.Loop || node instanceof Stmt.ForEach)) {
@@ -81,7 +79,7 @@ public final class CompletionFixes {
         callers.size() == 1
                 && callers.get(0).site().effect() == Effect.CALLS_EACH
                 && frame.code() instanceof Closure
-                && second == completion
+                && second.equals(completion)
             ? callers.get(0).site()
             : null;
     Frame host = forEach == null ? frame : forEach.frame();
@@ -102,15 +100,16 @@ public final class CompletionFixes {
         || (forEach != null && text.code(forEach.call().span()).contains("parallel"))
         || !Places.isInABlock(first, text)
         || range.stream().anyMatch(Places::mayReturn)
-        || entry.resultUses().mayBeAnsweredBefore(range.get(0), host)
-        || !entry.resultUses().isLastChance(range.get(range.size() - 1), host)) {
+        || new ResultUses(entry).mayBeAnsweredBefore(range.get(0), host)
+        || !new ResultUses(entry).isLastChance(range.get(range.size() - 1), host)) {
       return List.of();
     }
     List<Node> nodes = new Stmt.Block(range).descendantsAndClosures();
     List<Site> parts =
-        entry.completions().all().stream()
-            .filter(site -> site.frame() == frame && nodes.contains(site.call()))
-            .toList();
+        new ResultUses(entry)
+            .completions().stream()
+                .filter(site -> site.frame() == frame && nodes.contains(site.call()))
+                .toList();
     if (nodes.stream().filter(node -> node.equals(completion.call().receiver())).count()
             != parts.size()
         || parts.stream().anyMatch(site -> Places.argumentsOf(site.call(), text) < 0)) {
@@ -162,9 +161,9 @@ public final class CompletionFixes {
   private void addTo(String outputs, Site site, Draft fix) {
     Span call = site.call().span();
     int open = Places.argumentsOf(site.call(), text);
-    if (Completions.valueOf(site) instanceof Call factory
+    if (Places.valueOf(site) instanceof Call factory
         && factory.method().name().startsWith("singleton")
-        && CollectionCalls.elementsOf(factory) != null
+        && analysis.scope().elementsOf(factory) != null
         && !text.hasComment(call.start(), call.end())) {
       fix.replace(call.start(), Places.argumentsOf(factory, text), outputs + ".add");
       fix.replace(factory.span().end(), call.end(), "");
@@ -175,7 +174,7 @@ public final class CompletionFixes {
 
   /** The statements of the nearest block around both calls, and around any loop of theirs. */
   private List<Stmt> statementsAround(Call one, Call other, Frame host) {
-    Nesting outer = analysis.scope().nesting(host);
+    Nesting outer = new Nesting(host, analysis.scope());
     List<Node> around = outer.around(one);
     Node from =
         one != other
@@ -232,8 +231,9 @@ public final class CompletionFixes {
 
   private boolean worksOnTheFunction(Call call) {
     return nesting.parent(call) instanceof Stmt.Evaluate
-        && !entry.resultUses().mentions(call, frame)
+        && !new ResultUses(entry).mentions(call, frame)
         && (call.receiver() instanceof Expr.This
-            || entry.holders().sharedIn(call.receiver(), frame) != null);
+            || entry.observed().sharedIn(Access.Kind.CALL, analysis.sites().at(call, frame))
+                != null);
   }
 }

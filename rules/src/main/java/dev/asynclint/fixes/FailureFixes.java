@@ -4,13 +4,14 @@ import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.exec.Defect;
+import dev.asynclint.analysis.graph.Futures;
 import dev.asynclint.analysis.graph.Handler;
 import dev.asynclint.analysis.graph.Handler.Trigger;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.analysis.value.Scope;
+import dev.asynclint.analysis.value.Value;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
@@ -21,6 +22,7 @@ import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Text;
 import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -71,8 +73,7 @@ public final class FailureFixes {
             .filter(
                 handler ->
                     handler.frame().isSource()
-                        && entry
-                            .resultUses()
+                        && new ResultUses(entry)
                             .mentions(handler.frame().body().block(), handler.frame()))
             .toList();
     Handler success =
@@ -106,19 +107,18 @@ public final class FailureFixes {
   }
 
   private boolean hasAFailureStage() {
-    return entry
-        .graph()
-        .consumers()
-        .downstream(entry.graph().sites().futures().upstream(Set.of(site.returned())))
-        .stream()
-        .anyMatch(stage -> stage.effect() != null && stage.effect().seesFailure());
+    Futures futures = entry.graph().sites().futures();
+    Set<Value> chain = futures.upstream(site.returned());
+    return entry.graph().allSites().stream()
+        .filter(stage -> stage.effect() != null && stage.effect().seesFailure())
+        .anyMatch(stage -> !Collections.disjoint(futures.upstream(stage.returned()), chain));
   }
 
   private List<Fix> lastStage() {
     Frame frame = site.frame();
-    Nesting nesting = scope.nesting(frame);
+    Nesting nesting = new Nesting(frame, scope);
     Call last = site.call();
-    String result = entry.resultUses().nameAt(last.span().start(), frame);
+    String result = new ResultUses(entry).nameAt(last.span().start(), frame);
     Draft draft = new Draft(frame.code().owner(), scope);
     Text text = draft.text();
     int arguments = Places.argumentsOf(last, text);
@@ -179,9 +179,9 @@ public final class FailureFixes {
                     node ->
                         node instanceof Call call
                             && new Expr.Local(parameters.get(0)).equals(call.receiver())
-                            && scope.nesting(handler).guardsOf(call).isEmpty()
-                            && scope.nesting(handler).around(call).stream()
-                                .noneMatch(FailureFixes::mayShield));
+                            && new Nesting(handler, scope).guardsOf(call).isEmpty()
+                            && new Nesting(handler, scope)
+                                .around(call).stream().noneMatch(FailureFixes::mayShield));
     return draft.fix(title, Fix.Grade.safeIf(safe && failsToday));
   }
 
@@ -206,7 +206,7 @@ public final class FailureFixes {
     // The task's own future must still fail, if anything reads it.
     boolean isRead =
         site.effect() == Effect.STARTS
-            && !(scope.nesting(site.frame()).parent(site.call()) instanceof Stmt.Evaluate);
+            && !(new Nesting(site.frame(), scope).parent(site.call()) instanceof Stmt.Evaluate);
     boolean givesAValue =
         Places.closingBrace(handler.code(), draft.text()) >= 0 && Places.returnsAValue(handler);
     String ending = isRead || givesAValue ? "\n\tthrow " + error + ";" : "";
@@ -237,8 +237,7 @@ public final class FailureFixes {
   }
 
   private @Nullable String nameIn(Frame handler) {
-    return entry
-        .resultUses()
+    return new ResultUses(entry)
         .nameAt(Objects.requireNonNull(handler.code().span()).start(), handler);
   }
 

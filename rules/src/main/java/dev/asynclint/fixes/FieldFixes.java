@@ -5,7 +5,6 @@ import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.state.Construction;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
 import dev.asynclint.model.Call;
@@ -113,7 +112,7 @@ public final class FieldFixes {
   /** The constructor's parameters that the value needs become fields. */
   private @Nullable String takeFromTheConstructor(Construction.Store store) {
     Frame frame = store.frame();
-    Nesting nesting = analysis.scope().nesting(frame);
+    Nesting nesting = new Nesting(frame, analysis.scope());
     Span span =
         nesting.parent(store.value()) instanceof Expr.Assign assign
                 && nesting.parent(assign) instanceof Stmt.Evaluate statement
@@ -145,7 +144,7 @@ public final class FieldFixes {
                           && copy.target() instanceof Expr.FieldRead target
                           && target.field().name().equals(variable.name())
                           && !target.field().is(Field.Trait.TRANSIENT));
-      if (!analysis.scope().definitions(frame.body()).isEffectivelyFinal(variable)) {
+      if (!analysis.scope().cfg(frame).isEffectivelyFinal(variable)) {
         return null;
       } else if (!isKept
           && (!frame.body().parameters().contains(variable)
@@ -171,7 +170,7 @@ public final class FieldFixes {
 
   private List<Fix> hoist(Site site) {
     Frame frame = site.frame();
-    Nesting nesting = analysis.scope().nesting(frame);
+    Nesting nesting = new Nesting(frame, analysis.scope());
     if (!(nesting.parent(site.call()) instanceof Expr.Assign assign)
         || !(assign.target() instanceof Expr.Local local)
         || !(nesting.parent(assign) instanceof Stmt.Evaluate statement)) {
@@ -185,7 +184,7 @@ public final class FieldFixes {
     if (span == null
         || declaration == null
         || sharing != null
-        || !analysis.scope().definitions(frame.body()).isEffectivelyFinal(local.variable())
+        || !analysis.scope().cfg(frame).isEffectivelyFinal(local.variable())
         || site.call().descendants().stream().anyMatch(Expr.Local.class::isInstance)
         || !hooks.isFreeOutside(name, Objects.requireNonNull(frame.method().span()))
         || !removeReleases(local, frame)) {
@@ -262,7 +261,7 @@ public final class FieldFixes {
     Set<Field> set =
         analysis.lifeCycle().opening().stream()
             .filter(open -> open.owner() == owner)
-            .flatMap(open -> analysis.graphOf(open).stores().keySet().stream())
+            .flatMap(open -> analysis.hook(open).graphWithSetUp().stores().keySet().stream())
             .collect(Collectors.toSet());
     return making.descendants().stream()
         .anyMatch(

@@ -4,11 +4,8 @@ import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.exec.Defect;
-import dev.asynclint.analysis.result.ResultUses;
 import dev.asynclint.analysis.trace.Trace;
-import dev.asynclint.analysis.value.Definitions;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
@@ -45,17 +42,17 @@ public final class GapFixes {
     List<Trace.Step> steps = defect.trace().steps();
     Trace.Step gap = steps.get(steps.size() - 1);
     Frame frame = Places.frameOf(gap, entry);
-    String result = frame == null ? null : entry.resultUses().nameAt(gap.span().start(), frame);
+    String result = frame == null ? null : new ResultUses(entry).nameAt(gap.span().start(), frame);
     Slot slot =
         frame == null
             ? null
-            : new GapFixes(frame, entry.resultUses(), analysis.scope()).slotAt(gap.span());
+            : new GapFixes(frame, new ResultUses(entry), analysis.scope()).slotAt(gap.span());
     if (frame == null || result == null || slot == null || !slot.isLastChance()) {
       return List.of();
     }
     Answers answers = new Answers(result, frame, entry, analysis);
     String failure = Answers.failureAt(slot.node(), frame, analysis.scope());
-    boolean isCaught = analysis.scope().nesting(frame).catchAround(slot.node()) != null;
+    boolean isCaught = new Nesting(frame, analysis.scope()).catchAround(slot.node()) != null;
     Set<Boolean> failing =
         analysis.defects(entry, Defect.Kind.LEFT_OPEN).stream()
             .filter(other -> other.trace().steps().contains(gap))
@@ -84,13 +81,13 @@ public final class GapFixes {
   /** A catch can follow a request that is under way, and whose answer it would now forestall. */
   private static boolean mayBeAnsweredAlready(
       Slot slot, Frame frame, EntryAnalysis entry, Scope scope) {
-    Nesting nesting = scope.nesting(frame);
+    Nesting nesting = new Nesting(frame, scope);
     return nesting.catchAround(slot.node()) != null
         && entry.graph().sitesIn(frame).stream()
             .filter(
                 site ->
-                    !entry.completions().settles(site)
-                        && entry.resultUses().mentions(site.call(), frame)
+                    !new ResultUses(entry).settles(site)
+                        && new ResultUses(entry).mentions(site.call(), frame)
                         && nesting.catchAround(site.call()) == null)
             .anyMatch(
                 site ->
@@ -140,8 +137,8 @@ public final class GapFixes {
                 .filter(node -> node instanceof Stmt.Evaluate && uses.mentions(node, frame))
                 .allMatch(
                     node ->
-                        scope.nesting(frame).parent(node) instanceof Stmt.Block block
-                            && Definitions.endsInReturn(block));
+                        new Nesting(frame, scope).parent(node) instanceof Stmt.Block block
+                            && Nesting.endsInReturn(block));
     return onlyReturns && Places.isInABlock(span, text)
         ? new Slot(
             statement,
@@ -207,7 +204,7 @@ public final class GapFixes {
     Node anchor =
         statements.isEmpty()
                 && block instanceof Stmt.Block
-                && scope.nesting(frame).parent(block) == null
+                && new Nesting(frame, scope).parent(block) == null
             ? frame.body().block()
             : block;
     return last instanceof Stmt.Jump
@@ -223,7 +220,7 @@ public final class GapFixes {
 
   /** Java 8 has no {@code ifPresentOrElse}. */
   private @Nullable Slot whenAbsent(Call ifPresent) {
-    Span statement = Places.statementOf(ifPresent, scope.nesting(frame));
+    Span statement = Places.statementOf(ifPresent, new Nesting(frame, scope));
     return statement == null
             || !(ifPresent.receiver() instanceof Expr.Local optional)
             || !Places.isInABlock(statement, text)
@@ -240,17 +237,18 @@ public final class GapFixes {
 
   /** As in {@code error != null || value == null}, which a failure and a miss both pass. */
   private static boolean sharesItsTest(Slot slot, String failure, Frame frame, Scope scope) {
-    return scope.nesting(frame).around(slot.node()).stream()
-        .anyMatch(
-            node ->
-                node instanceof Stmt.If branch
-                    && branch.condition() instanceof Expr.Operation logic
-                    && (logic.operator() == Expr.Operator.OR
-                        || logic.operator() == Expr.Operator.AND)
-                    && logic.descendants().stream()
-                        .anyMatch(
-                            part ->
-                                part instanceof Expr.Local local
-                                    && (failure + ".").startsWith(local.variable() + ".")));
+    return new Nesting(frame, scope)
+        .around(slot.node()).stream()
+            .anyMatch(
+                node ->
+                    node instanceof Stmt.If branch
+                        && branch.condition() instanceof Expr.Operation logic
+                        && (logic.operator() == Expr.Operator.OR
+                            || logic.operator() == Expr.Operator.AND)
+                        && logic.descendants().stream()
+                            .anyMatch(
+                                part ->
+                                    part instanceof Expr.Local local
+                                        && (failure + ".").startsWith(local.variable() + ".")));
   }
 }

@@ -3,10 +3,10 @@ package dev.asynclint.fixes;
 import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.graph.ThreadContext;
 import dev.asynclint.analysis.state.Races;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
@@ -41,7 +41,7 @@ public final class JoinFixes {
     this.entry = entry;
     this.frame = entry.graph().root();
     this.scope = scope;
-    this.nesting = scope.nesting(frame);
+    this.nesting = new Nesting(frame, scope);
     this.draft = new Draft(frame.code().owner(), scope);
     this.text = draft.text();
     this.brace = Places.closingBrace(frame.code(), text);
@@ -53,7 +53,7 @@ public final class JoinFixes {
     if (steps.size() != 1
         || !root.isSource()
         || entry.entryPoint().returnsResult()
-        || entry.blocking(false).onOperatorThread(wait -> true).size() != 1) {
+        || entry.blocking(false).on(ThreadContext.Plain.OPERATOR, wait -> true).size() != 1) {
       return List.of();
     }
     return entry.graph().sitesIn(root).stream()
@@ -68,7 +68,7 @@ public final class JoinFixes {
     List<Node> around = nesting.around(join);
     Node statement = around.get(around.size() - 2);
     Span span = Places.spanOf(statement);
-    String result = entry.resultUses().nameAt(join.span().start(), frame);
+    String result = new ResultUses(entry).nameAt(join.span().start(), frame);
     List<Stmt> rest =
         frame.body().block().statements().stream()
             .dropWhile(earlier -> !Nesting.isSame(earlier, statement))
@@ -164,7 +164,7 @@ public final class JoinFixes {
             && assign.target() instanceof Expr.Local local
             && local.variable().type().name().contains(".")
             && !WIDER_THAN_THE_VALUE.contains(local.variable().type().simpleName())
-            && scope.definitions(frame.body()).isEffectivelyFinal(local.variable())
+            && scope.cfg(frame).isEffectivelyFinal(local.variable())
             && text.code().charAt(text.before(join.span().start())) == '='
         ? Places.declaration(step.span(), local.variable().name(), text)
         : null;
@@ -188,16 +188,16 @@ public final class JoinFixes {
             .anyMatch(
                 node ->
                     node instanceof Expr.Local local
-                        && scope.definitions(frame.body()).declares(local.variable())
+                        && scope.cfg(frame).declares(local.variable())
                         && !isDeclaredIn(rest, local.variable())
-                        && (!scope.definitions(frame.body()).isEffectivelyFinal(local.variable())
+                        && (!scope.cfg(frame).isEffectivelyFinal(local.variable())
                             || nodes.stream()
                                 .anyMatch(
                                     part ->
                                         part instanceof Expr.Assign assign
                                             && assign.target().equals(local))));
     return !capturesAChange
-        && rest.stream().anyMatch(statement -> entry.resultUses().mentions(statement, frame))
+        && rest.stream().anyMatch(statement -> new ResultUses(entry).mentions(statement, frame))
         && !Races.touchesSharedState(entry, rest);
   }
 

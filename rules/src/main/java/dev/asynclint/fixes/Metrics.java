@@ -60,8 +60,8 @@ final class Metrics {
     Instances instances = analysis.instances();
     return analysis.lifeCycle().opening().isEmpty()
         && (analysis.function().isDataStream()
-            ? instances.areHandedOn()
-            : instances.areDelegates());
+            ? Handovers.areAmong(instances)
+            : Handovers.toAnotherFunction(instances));
   }
 
   /** Flink reports only the first metric of a name, so the whole family of classes is searched. */

@@ -4,10 +4,7 @@ import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.graph.Site;
-import dev.asynclint.analysis.result.Completions;
-import dev.asynclint.analysis.value.CollectionCalls;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
@@ -33,7 +30,7 @@ public final class NullFixes {
     this.entry = entry;
     this.analysis = analysis;
     this.frame = completion.frame();
-    this.nesting = analysis.scope().nesting(frame);
+    this.nesting = new Nesting(frame, analysis.scope());
     this.text = analysis.scope().text(Objects.requireNonNull(frame.code().owner().span()).file());
     this.arguments = Places.argumentsOf(completion.call(), text);
   }
@@ -41,7 +38,7 @@ public final class NullFixes {
   public List<Fix> replaceNull() {
     if (completion.effect() != Effect.COMPLETES
         || arguments < 0
-        || !isAlwaysNull(Completions.valueOf(completion))
+        || !isAlwaysNull(Places.valueOf(completion))
         || text.hasComment(arguments, completion.call().span().end())) {
       return List.of();
     }
@@ -62,7 +59,7 @@ public final class NullFixes {
 
   private boolean isAlwaysNull(Expr value) {
     List<Expr> elements =
-        value instanceof Call factory ? CollectionCalls.elementsOf(factory) : null;
+        value instanceof Call factory ? analysis.scope().elementsOf(factory) : null;
     if (elements == null) {
       return value instanceof Expr.Literal
           || (value instanceof Expr.Local
@@ -87,7 +84,7 @@ public final class NullFixes {
   }
 
   private boolean isAChoice(Expr element) {
-    Expr value = analysis.scope().definitions(frame.body()).lookThrough(element);
+    Expr value = analysis.scope().cfg(frame).lookThrough(element);
     return value instanceof Expr.Conditional
         || (value instanceof Call call && call.method().name().equals("orElse"));
   }

@@ -1,11 +1,12 @@
 package dev.asynclint.fixes;
 
 import dev.asynclint.analysis.EntryAnalysis;
+import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Code;
+import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Node;
 import dev.asynclint.model.Span;
@@ -68,7 +69,7 @@ final class Places {
             .filter(frame -> frame.code() == step.code() && frame.isSource())
             .min(
                 Comparator.comparing(
-                    frame -> entry.resultUses().nameAt(step.span().start(), frame) == null))
+                    frame -> new ResultUses(entry).nameAt(step.span().start(), frame) == null))
             .orElse(null);
   }
 
@@ -161,5 +162,10 @@ final class Places {
   static boolean isInABlock(Span statement, Text text) {
     return statement.isWritten()
         && "{;}:".indexOf(text.code().charAt(text.before(statement.start()))) >= 0;
+  }
+
+  /** What a completion gives the result. */
+  static Expr valueOf(Site completion) {
+    return completion.call().arguments().get(0);
   }
 }

@@ -6,7 +6,6 @@ import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.resource.Leaks;
 import dev.asynclint.analysis.resource.Resource;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Stmt;
@@ -70,7 +69,7 @@ public final class ReleaseFixes {
   private static List<Fix> keepAndRelease(Site site, FunctionAnalysis analysis) {
     Frame frame = site.frame();
     Type owner = frame.code().owner();
-    Nesting nesting = analysis.scope().nesting(frame);
+    Nesting nesting = new Nesting(frame, analysis.scope());
     if (!analysis.lifeCycle().opening().contains(frame.code())
         || owner.span() == null
         || !(nesting.parent(site.call()) instanceof Expr.Assign assign)
@@ -104,12 +103,18 @@ public final class ReleaseFixes {
   private static boolean mayHoldAnother(Field field, FunctionAnalysis analysis) {
     return analysis.lifeCycle().opening().stream()
             .flatMap(
-                open -> analysis.graphOf(open).stores().getOrDefault(field, List.of()).stream())
+                open ->
+                    analysis
+                        .hook(open)
+                        .graphWithSetUp()
+                        .stores()
+                        .getOrDefault(field, List.of())
+                        .stream())
             .flatMap(
-                store ->
-                    store.assignment().value() instanceof Expr.Conditional choice
+                value ->
+                    value instanceof Expr.Conditional choice
                         ? Stream.of(choice.whenTrue(), choice.whenFalse())
-                        : Stream.of(store.assignment().value()))
+                        : Stream.of(value))
             .filter(value -> !(value instanceof Expr.Literal))
             .distinct()
             .count()

@@ -3,12 +3,11 @@ package dev.asynclint.fixes;
 import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.exec.Access;
 import dev.asynclint.analysis.graph.Routes;
 import dev.asynclint.analysis.graph.Site;
-import dev.asynclint.analysis.result.Completions;
-import dev.asynclint.analysis.value.CollectionCalls;
+import dev.asynclint.analysis.graph.ThreadContext;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
 import dev.asynclint.analysis.value.Values;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
@@ -36,7 +35,7 @@ public final class ReuseFixes {
     this.entry = entry;
     this.values = analysis.values();
     this.frame = completion.frame();
-    this.nesting = analysis.scope().nesting(frame);
+    this.nesting = new Nesting(frame, analysis.scope());
     this.draft = new Draft(frame.code().owner(), analysis.scope());
     this.text = draft.text();
     this.arguments = Places.argumentsOf(completion.call(), text);
@@ -52,7 +51,9 @@ public final class ReuseFixes {
       return moveAfter(laterChange, changes);
     }
     Set<Frame> sequence =
-        laterChange == null ? Routes.onOperatorThread(entry.graph()).frames() : Set.of(frame);
+        laterChange == null
+            ? Routes.on(ThreadContext.Plain.OPERATOR, entry.graph()).frames()
+            : Set.of(frame);
     boolean isFull =
         changes.stream()
             .filter(change -> !removes(change))
@@ -85,7 +86,7 @@ public final class ReuseFixes {
             .toList();
     Stmt last =
         later.stream()
-            .filter(each -> each.descendants().contains(Completions.valueOf(completion)))
+            .filter(each -> each.descendants().contains(Places.valueOf(completion)))
             .reduce((one, other) -> other)
             .orElse(null);
     Span end = last == null ? null : Places.spanOf(last);
@@ -94,7 +95,7 @@ public final class ReuseFixes {
         || later.stream()
             .anyMatch(
                 each ->
-                    entry.resultUses().mentions(each, frame)
+                    new ResultUses(entry).mentions(each, frame)
                         || isCapturedIn(each)
                         || (!(each instanceof Stmt.Return) && Places.mayReturn(each)))) {
       return List.of();
@@ -106,7 +107,7 @@ public final class ReuseFixes {
 
   /** A lambda may fill the collection after its statement has run. */
   private boolean isCapturedIn(Stmt statement) {
-    Expr collection = Completions.valueOf(completion);
+    Expr collection = Places.valueOf(completion);
     return entry.graph().sitesIn(frame).stream()
         .filter(site -> !site.callsAtOnce() && statement.descendants().contains(site.call()))
         .flatMap(site -> site.handlers().stream())
@@ -114,14 +115,14 @@ public final class ReuseFixes {
   }
 
   private List<Site> changes() {
-    Expr collection = Completions.valueOf(completion);
-    Field field = entry.holders().sharedIn(collection, frame);
+    Expr collection = Places.valueOf(completion);
+    Field field = entry.observed().sharedIn(Access.Kind.EMIT, completion);
     return entry.graph().allSites().stream()
-        .filter(site -> CollectionCalls.changesItsReceiver(site.call()))
+        .filter(site -> site.changesItsReceiver())
         .filter(
             site ->
                 field != null
-                    ? entry.holders().sharedIn(site.call().receiver(), site.frame()) == field
+                    ? entry.observed().sharedIn(Access.Kind.CALL, site) == field
                     : !Collections.disjoint(
                         values.of(site.call().receiver(), site.frame()),
                         values.of(collection, frame)))

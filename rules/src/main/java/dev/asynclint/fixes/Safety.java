@@ -3,7 +3,9 @@ package dev.asynclint.fixes;
 import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.WiringAnalysis;
 import dev.asynclint.analysis.exec.Defect;
+import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.model.Call;
@@ -26,7 +28,7 @@ final class Safety {
       Frame frame, Defect defect, EntryAnalysis entry, FunctionAnalysis analysis) {
     return !defect.doubtful()
         && analysis.function().span().contains(Objects.requireNonNull(frame.code().span()))
-        && analysis.failsWhenUnanswered()
+        && failsWhenUnanswered(analysis)
         && !callsItself(entry, analysis)
         && entry.routes().edgesTo(frame).stream()
             .noneMatch(edge -> servesOthers(edge.target().code(), entry, analysis))
@@ -35,8 +37,8 @@ final class Safety {
   }
 
   static boolean isTheOnlyAnswer(Site site, EntryAnalysis entry) {
-    return !entry.resultUses().mayBeAnsweredBefore(site.call(), site.frame())
-        && !entry.resultUses().isUsedAfter(site.call(), site.frame());
+    return !new ResultUses(entry).mayBeAnsweredBefore(site.call(), site.frame())
+        && !new ResultUses(entry).isUsedAfter(site.call(), site.frame());
   }
 
   /** Says so where the job went on before, and will not. */
@@ -53,6 +55,39 @@ final class Safety {
     return !entry.entryPoint().isTimeout()
         && !analysis.neverTimesOut()
         && analysis.hasTimeoutFallback();
+  }
+
+  /**
+   * Whether a record that is never answered surely fails the job, so that failing it sooner changes
+   * nothing else. That takes every use of the function to be in sight, which a table function's
+   * never is: the planner wires it, with the retries and the timeout that the query sets.
+   */
+  private static boolean failsWhenUnanswered(FunctionAnalysis analysis) {
+    UserFunction function = analysis.function();
+    boolean isOverridden =
+        function.closure() == null
+            && analysis.scope().program().subtypesOf(function.type().name()).stream()
+                .anyMatch(type -> type != function.type());
+    Predicate<WiringAnalysis> timesOut =
+        wiring -> !wiring.retries() && Objects.requireNonNullElse(wiring.timeoutMillis(), 0L) > 0;
+    return !analysis.wirings().isEmpty()
+        && analysis.wirings().stream().allMatch(timesOut)
+        && !isOverridden
+        && !Handovers.areAmong(analysis.instances())
+        && !function.type().isPartlyUnknown()
+        && analysis.timeoutFails()
+        && !analysis.hasTimeoutFallback()
+        && analysis.timeouts().allMatch(Safety::answersInSight);
+  }
+
+  private static boolean answersInSight(EntryAnalysis timeout) {
+    ResultUses uses = new ResultUses(timeout);
+    Predicate<Site> takesIt =
+        site -> site.call().arguments().stream().anyMatch(it -> uses.mentions(it, site.frame()));
+    Stream<Site> unseen =
+        timeout.graph().allSites().stream().filter(site -> site.targets().unseen());
+    return timeout.observed().defects().isEmpty()
+        && unseen.filter(site -> site.effect() == null).noneMatch(takesIt);
   }
 
   /** A second attempt may answer where the first fails. */

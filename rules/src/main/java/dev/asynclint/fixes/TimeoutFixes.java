@@ -3,8 +3,7 @@ package dev.asynclint.fixes;
 import dev.asynclint.Fix;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.state.SharedInput;
-import dev.asynclint.analysis.value.Shapes;
+import dev.asynclint.analysis.state.InputChanges;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Span;
@@ -96,7 +95,8 @@ public final class TimeoutFixes {
     return outputType != null
         && written.equals(outputType.replaceAll("\\s", ""))
         && Shapes.isFixedBy(erased, written, analysis.scope())
-        && (Shapes.isValue(erased) || !SharedInput.mayChangeOnAnotherThread(entry, erased));
+        && (Names.isValue(erased)
+            || !new InputChanges(entry.observed()).mayHappenOnAnotherThread());
   }
 
   private static Answers.Answer passingThrough(String input, Answers answers) {

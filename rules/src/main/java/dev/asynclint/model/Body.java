@@ -9,6 +9,7 @@ public final class Body {
   private final List<Variable> parameters;
   private final Stmt.Block block;
   private @Nullable List<Node> nodes;
+  private @Nullable List<Call> calls;
   private @Nullable List<Node> nodesAndClosures;
 
   public Body(List<Variable> parameters, Stmt.Block block) {
@@ -53,9 +54,10 @@ public final class Body {
 
   /** Every call, those in closures too. */
   public List<Call> calls() {
-    return nodesAndClosures().stream()
-        .filter(Call.class::isInstance)
-        .map(Call.class::cast)
-        .toList();
+    if (calls == null) {
+      calls =
+          nodesAndClosures().stream().filter(Call.class::isInstance).map(Call.class::cast).toList();
+    }
+    return calls;
   }
 }

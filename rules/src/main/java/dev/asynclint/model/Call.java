@@ -51,6 +51,10 @@ public final class Call implements Expr {
     return dispatch;
   }
 
+  public boolean isNew() {
+    return dispatch == Dispatch.NEW;
+  }
+
   /** Null for a static call or an instantiation. An implicit {@code this} is spelled out. */
   public @Nullable Expr receiver() {
     return receiver;

@@ -31,13 +31,16 @@ public sealed interface Expr extends Node
             && call.method().owner().isAnonymous());
   }
 
-  /** Whether this is a variable or a field of type {@code boolean}. */
-  default boolean isBooleanPlace() {
-    Type type =
-        this instanceof Local local
-            ? local.variable().type()
-            : this instanceof FieldRead read ? read.field().type() : null;
-    return type != null && type.name().equals("boolean");
+  /** Known for a variable, a field, a call and {@code this}. */
+  default @Nullable Type declaredType() {
+    if (this instanceof Local local) {
+      return local.variable().type();
+    } else if (this instanceof FieldRead read) {
+      return read.field().type();
+    } else if (this instanceof This self) {
+      return self.type();
+    }
+    return this instanceof Call call ? call.method().returnType() : null;
   }
 
   /** Null, or a compile-time constant: a boolean, a number, a character or a string. */
@@ -151,6 +154,19 @@ public sealed interface Expr extends Node
 
     public boolean isOrdering() {
       return this == LESS || this == LESS_OR_EQUAL || this == GREATER || this == GREATER_OR_EQUAL;
+    }
+
+    /** For operands that compare in this order; null unless it is a comparison. */
+    public @Nullable Boolean holdsFor(int order) {
+      return switch (this) {
+        case EQUAL -> order == 0;
+        case NOT_EQUAL -> order != 0;
+        case LESS -> order < 0;
+        case LESS_OR_EQUAL -> order <= 0;
+        case GREATER -> order > 0;
+        case GREATER_OR_EQUAL -> order >= 0;
+        default -> null;
+      };
     }
 
     public boolean isArithmetic() {

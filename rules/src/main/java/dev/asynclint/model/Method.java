@@ -2,6 +2,7 @@ package dev.asynclint.model;
 
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A method, a constructor, or the initializers of a type. Its body is translated on demand. */
@@ -13,6 +14,9 @@ public final class Method implements Code {
 
   /** The same for an instance. Each constructor calls it. */
   public static final String INITIALIZER = "<fields>";
+
+  /** What follows a name that is assigned; a comment may hide the operator. */
+  private static final Pattern ASSIGNS = Pattern.compile("[\\s)]*+(/|[-+*%&|^<>]*+=(?!=))");
 
   /** The modifiers that matter to an analysis. */
   public enum Trait {
@@ -50,10 +54,21 @@ public final class Method implements Code {
       }
       Span span = span();
       String text = span == null ? "" : span.text();
-      return text.isEmpty()
-          || method.isConstructor()
-          || text.contains(field.name())
-          || text.contains("\\u");
+      if (text.isEmpty() || method.isConstructor() || text.contains("\\u")) {
+        return true;
+      }
+      boolean steps =
+          Names.isPlainValue(field.type()) && (text.contains("++") || text.contains("--"));
+      for (int at = text.indexOf(field.name()); at >= 0; at = text.indexOf(field.name(), at + 1)) {
+        if (steps
+            || ASSIGNS
+                .matcher(text)
+                .region(at + field.name().length(), text.length())
+                .lookingAt()) {
+          return true;
+        }
+      }
+      return false;
     }
   }
 
@@ -62,6 +77,9 @@ public final class Method implements Code {
   private final Set<Trait> traits;
   private final Details details;
   private @Nullable List<Type> parameterTypes;
+  private @Nullable Type returnType;
+  private @Nullable List<Type> thrownTypes;
+  private @Nullable Set<String> annotations;
   private @Nullable Body body;
   private boolean translated;
 
@@ -85,6 +103,11 @@ public final class Method implements Code {
     return traits.contains(trait);
   }
 
+  /** Whether a call of it is dispatched by its receiver. */
+  public boolean isVirtual() {
+    return !is(Trait.STATIC) && !is(Trait.PRIVATE) && !name.startsWith("<");
+  }
+
   public boolean isConstructor() {
     return name.equals(CONSTRUCTOR);
   }
@@ -97,15 +120,18 @@ public final class Method implements Code {
   }
 
   public Type returnType() {
-    return details.returnType();
+    returnType = returnType == null ? details.returnType() : returnType;
+    return returnType;
   }
 
   public List<Type> thrownTypes() {
-    return details.thrownTypes();
+    thrownTypes = thrownTypes == null ? details.thrownTypes() : thrownTypes;
+    return thrownTypes;
   }
 
   public Set<String> annotations() {
-    return details.annotations();
+    annotations = annotations == null ? details.annotations() : annotations;
+    return annotations;
   }
 
   @Override
@@ -137,6 +163,14 @@ public final class Method implements Code {
   public List<Call> calls() {
     Body code = body();
     return code == null ? List.of() : code.calls();
+  }
+
+  /** The methods in the sources that it calls on its own object. */
+  public List<Method> ownCallees() {
+    return calls().stream()
+        .filter(call -> call.receiver() instanceof Expr.This && call.method().span() != null)
+        .map(Call::method)
+        .toList();
   }
 
   /** Whether this method takes the other's place in a type that inherits both. */

@@ -2,6 +2,7 @@ package dev.asynclint.model;
 
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The few types that the analyses know by name. What their methods do is catalogued. */
 public final class Names {
@@ -9,8 +10,11 @@ public final class Names {
   public static final String THROWABLE = "java.lang.Throwable";
   public static final String RUNTIME_EXCEPTION = "java.lang.RuntimeException";
   public static final String INTERRUPTED = "java.lang.InterruptedException";
+  public static final String CANCELLED = "java.util.concurrent.CancellationException";
   public static final String SERIALIZABLE = "java.io.Serializable";
   public static final String COLLECTION = "java.util.Collection";
+  public static final String RUNNABLE = "java.lang.Runnable";
+  public static final String MAP = "java.util.Map";
   public static final String EXECUTOR = "java.util.concurrent.Executor";
   public static final String TIME_UNIT = "java.util.concurrent.TimeUnit";
   public static final String COMPLETION_STAGE = "java.util.concurrent.CompletionStage";
@@ -45,7 +49,22 @@ public final class Names {
           "java.lang.Double",
           "java.lang.String");
 
+  /** A pattern for the simple names of the classes of single values. */
+  public static final String SCALARS =
+      "String|Boolean|Character|Byte|Short|Integer|Long|Float|Double|BigDecimal|BigInteger|UUID|Instant";
+
+  private static final Pattern VALUE =
+      Pattern.compile(
+          "boolean|char|byte|short|int|long|float|double|java\\.time\\.\\w+|java\\.\\w+\\.("
+              + SCALARS
+              + ")");
+
   private Names() {}
+
+  /** Whether it is a single value, which nothing can change. */
+  public static boolean isValue(Type type) {
+    return VALUE.matcher(type.name()).matches() || type.isA("java.lang.Enum");
+  }
 
   /** Whether its values are numbers, booleans, characters or strings, which refer to nothing. */
   public static boolean isPlainValue(Type type) {
@@ -57,6 +76,11 @@ public final class Names {
       case "boolean", "java.lang.Boolean", "java.util.concurrent.atomic.AtomicBoolean" -> true;
       default -> false;
     };
+  }
+
+  /** As {@code Collections.EMPTY_LIST} is. */
+  public static boolean isEmptyCollection(Field field) {
+    return field.owner().name().equals("java.util.Collections");
   }
 
   public static boolean isFutureState(Type type) {

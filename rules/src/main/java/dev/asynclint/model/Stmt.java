@@ -101,7 +101,8 @@ public sealed interface Stmt extends Node {
   }
 
   /** One catch clause. */
-  record Catch(List<Type> types, Variable exception, Stmt body, Span span) {}
+  record Catch(List<Type> types, Variable exception, Stmt body, Span span) {
+@Override public int hashCode() { return exception.hashCode(); } }
 
   /** A {@code synchronized} block. */
   record Synchronized(Expr lock, Stmt body) implements Stmt {

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A source file's text, for placing edits: where its brackets, lines and comments are. */
 public final class Text {
+  private static final Pattern BLANKS = Pattern.compile("[\\s\\p{Cntrl}]+");
+
   private final String text;
   private final String code;
 
@@ -71,6 +73,10 @@ public final class Text {
   public @Nullable MatchResult find(String regex, int start, int end) {
     Matcher matcher = Pattern.compile(regex).matcher(code).region(start, end);
     return matcher.find() ? matcher.toMatchResult() : null;
+  }
+
+  public static String onOneLine(String text) {
+    return BLANKS.matcher(text).replaceAll(" ");
   }
 
   /** A pattern for the name as a whole word. */

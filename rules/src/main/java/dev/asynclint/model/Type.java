@@ -1,6 +1,7 @@
 package dev.asynclint.model;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An erased type. Primitives and arrays are types with no members. */
@@ -69,6 +70,17 @@ public interface Type {
       }
     }
     return false;
+  }
+
+  default boolean isArray() {
+    return name().endsWith("[]");
+  }
+
+  /** Its own methods and those of its ancestors, but for {@code Object}'s. */
+  default Stream<Method> inheritedMethods() {
+    return ancestry().stream()
+        .filter(type -> !type.name().equals(Names.OBJECT))
+        .flatMap(type -> type.methods().stream());
   }
 
   default boolean isAnonymous() {

@@ -8,6 +8,7 @@ import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.blocking.Wait;
 import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.graph.ThreadContext;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Span;
 import java.util.ArrayList;
@@ -33,7 +34,8 @@ public final class AsyncBlockingCallback implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (Search.Hit<Wait> hit : analysis.blocking(entry).inCallbacks()) {
+      for (Search.Hit<Wait> hit :
+          analysis.blocking(entry).on(ThreadContext.Plain.CALLBACK, wait -> true)) {
         List<Trace.Step> steps = hit.trace().steps();
         Span place = analysis.function().placeOf(steps);
 

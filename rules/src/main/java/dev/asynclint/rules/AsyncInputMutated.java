@@ -31,7 +31,7 @@ public final class AsyncInputMutated implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (List<Trace.Step> steps : InputChanges.in(entry)) {
+      for (List<Trace.Step> steps : new InputChanges(entry.observed()).repeated()) {
         findings.add(
             new Finding(
                 Level.WARNING,

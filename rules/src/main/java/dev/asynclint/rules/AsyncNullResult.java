@@ -35,14 +35,15 @@ public final class AsyncNullResult implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (Observations.NullResult found : entry.observed().nulls()) {
-        List<Trace.Step> steps = found.completion().steps();
+      for (Observations.Seen<Observations.NullResult> seen : entry.observed().nulls()) {
+        Observations.NullResult found = seen.what();
+        List<Trace.Step> steps = found.completion().trace().steps();
         findings.add(
             new Finding(
-                    found.doubtful() ? Level.WARNING : Level.ERROR,
+                    seen.doubtful() ? Level.WARNING : Level.ERROR,
                     analysis.function().placeOf(steps),
                     entry.entryPoint().resultName()
-                        + (found.doubtful() ? " may be" : " is")
+                        + (seen.doubtful() ? " may be" : " is")
                         + " completed with "
                         + (found.isElement() ? "a null element" : "null"),
                     Finding.beyondOneStep(steps),

@@ -33,8 +33,9 @@ public final class AsyncResultCompletedTwice implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (Observations.Repeat repeat : entry.observed().repeats()) {
-        List<Trace.Step> steps = repeat.second().steps();
+      for (Observations.Seen<Observations.Sequel> seen : entry.observed().repeats()) {
+        Observations.Sequel repeat = seen.what();
+        List<Trace.Step> steps = repeat.second().trace().steps();
         Site first = repeat.first().site();
         Site second = repeat.second().site();
         String when =
@@ -43,10 +44,10 @@ public final class AsyncResultCompletedTwice implements Rule.OnFunctions {
                 : "here, and also at " + first.call().span();
         findings.add(
             new Finding(
-                    repeat.doubtful() ? Level.WARNING : Level.ERROR,
+                    seen.doubtful() ? Level.WARNING : Level.ERROR,
                     analysis.function().placeOf(steps),
                     entry.entryPoint().resultName()
-                        + (repeat.doubtful() ? " may be completed " : " is completed ")
+                        + (seen.doubtful() ? " may be completed " : " is completed ")
                         + when,
                     Finding.beyondOneStep(steps),
                     "The first completion wins, and Flink drops the others without a word.",

@@ -45,23 +45,23 @@ public final class AsyncResultReused implements Rule.OnFunctions {
                               "Records that wait their turn all emit what the last one left in it.",
                               "make a new collection for each record")
                           .with(() -> new ReuseFixes(completion, entry, analysis).copy(null))));
-      for (Observations.LateFill fill : entry.observed().lateFills()) {
+      for (Observations.Sequel fill : entry.observed().lateFills()) {
         findings.add(
             finding(
                     analysis,
                     entry,
-                    fill.completion().steps(),
+                    fill.first().trace().steps(),
                     "a collection that "
-                        + fill.change().call()
+                        + fill.second().site().call()
                         + " ("
-                        + fill.change().call().span()
+                        + fill.second().site().call().span()
                         + ") changes afterwards",
                     "What is emitted depends on which comes first, and is often nothing.",
                     "complete only when the collection is final")
                 .with(
                     () ->
-                        new ReuseFixes(fill.completion().site(), entry, analysis)
-                            .copy(fill.change())));
+                        new ReuseFixes(fill.first().site(), entry, analysis)
+                            .copy(fill.second().site())));
       }
     }
     return findings;

@@ -7,7 +7,7 @@ import dev.asynclint.Rule;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.WiringAnalysis;
-import dev.asynclint.analysis.exec.Drop;
+import dev.asynclint.analysis.exec.Observations;
 import dev.asynclint.analysis.function.RetryStrategy;
 import dev.asynclint.analysis.trace.Trace;
 import java.util.ArrayList;
@@ -38,8 +38,8 @@ public final class AsyncSilentDrop implements Rule.OnFunctions {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
 
-      for (Drop drop : entry.observed().drops()) {
-        List<Trace.Step> steps = drop.place().steps();
+      for (Observations.Drop drop : entry.observed().drops()) {
+        List<Trace.Step> steps = drop.place().trace().steps();
         findings.add(
             new Finding(
                 Level.WARNING,

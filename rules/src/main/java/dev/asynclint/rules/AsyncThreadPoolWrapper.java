@@ -8,7 +8,7 @@ import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.blocking.Blocking;
 import dev.asynclint.analysis.function.UserFunction;
-import dev.asynclint.analysis.graph.Lane;
+import dev.asynclint.analysis.graph.ThreadContext;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Span;
@@ -62,7 +62,7 @@ public final class AsyncThreadPoolWrapper implements Rule.OnFunctions {
     return findings;
   }
 
-  private static String name(Lane.Pool pool) {
+  private static String name(ThreadContext.Pool pool) {
     return switch (pool.kind()) {
       case COMMON -> "the common ForkJoinPool";
       case NEW_THREAD, OWN, VIRTUAL ->
@@ -70,16 +70,16 @@ public final class AsyncThreadPoolWrapper implements Rule.OnFunctions {
               ? "the pool `" + read.field() + "`"
               : pool.executor() instanceof Expr.Local local
                   ? "the pool `" + local.variable() + "`"
-                  : pool.kind() == Lane.Pool.Kind.NEW_THREAD ? "a new thread" : "a pool";
+                  : pool.kind() == ThreadContext.Pool.Kind.NEW_THREAD ? "a new thread" : "a pool";
     };
   }
 
-  private static String consequence(Lane.Pool pool, @Nullable Integer capacity) {
+  private static String consequence(ThreadContext.Pool pool, @Nullable Integer capacity) {
     Integer threads = pool.threads();
-    if (pool.kind() == Lane.Pool.Kind.COMMON) {
+    if (pool.kind() == ThreadContext.Pool.Kind.COMMON) {
       return "That pool has one thread fewer than the machine has cores, and the whole JVM shares it:"
           + " requests beyond that wait in its queue while their timeout runs.";
-    } else if (pool.kind() == Lane.Pool.Kind.NEW_THREAD) {
+    } else if (pool.kind() == ThreadContext.Pool.Kind.NEW_THREAD) {
       return "Each request in flight holds a thread of its own, and keeps it after a timeout.";
     } else if (threads == null) {
       return "The pool's threads cap the requests in flight; the rest wait in its queue while their timeout runs.";

@@ -14,7 +14,6 @@ import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
 import dev.asynclint.model.Names;
-import dev.asynclint.model.Stmt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -89,7 +88,7 @@ public final class AsyncUnsupportedState implements Rule.OnFunctions {
         .anyMatch(
             step ->
                 !analysis.function().owns(step.call().span())
-                    && !analysis.scope().nesting(step.frame()).guardsOf(step.call()).isEmpty());
+                    && analysis.scope().cfg(step.frame()).isConditional(step.call()));
   }
 
   private static @Nullable String refused(String method) {
@@ -128,16 +127,9 @@ public final class AsyncUnsupportedState implements Rule.OnFunctions {
   }
 
   private static boolean isExpected(Site site, Scope scope) {
-    return scope.nesting(site.frame()).around(site.call()).stream()
-        .anyMatch(
-            node ->
-                node instanceof Stmt.Try attempt
-                    && attempt.catches().stream()
-                        .anyMatch(
-                            clause ->
-                                clause.types().stream()
-                                    .anyMatch(
-                                        type ->
-                                            type.isA("java.lang.UnsupportedOperationException"))));
+    return scope
+        .cfg(site.frame())
+        .caughtAround(site.call())
+        .anyMatch(type -> type.isA("java.lang.UnsupportedOperationException"));
   }
 }

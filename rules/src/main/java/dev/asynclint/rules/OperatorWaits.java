@@ -6,6 +6,7 @@ import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.blocking.Wait;
 import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.graph.ThreadContext;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.fixes.JoinFixes;
 import dev.asynclint.model.Span;
@@ -26,7 +27,7 @@ final class OperatorWaits {
       FunctionAnalysis analysis, Predicate<Wait> kind, String mayDo, String does) {
     List<Finding> findings = new ArrayList<>();
     for (EntryAnalysis entry : analysis.entryPoints()) {
-      for (Search.Hit<Wait> hit : analysis.blocking(entry).onOperatorThread(kind)) {
+      for (Search.Hit<Wait> hit : analysis.blocking(entry).on(ThreadContext.Plain.OPERATOR, kind)) {
         Wait wait = hit.what();
         List<Trace.Step> steps = hit.trace().steps();
         Span own = analysis.function().deepestOwn(steps);

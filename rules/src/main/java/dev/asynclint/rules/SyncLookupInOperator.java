@@ -8,6 +8,7 @@ import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.blocking.Wait;
 import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.graph.ThreadContext;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Span;
@@ -49,7 +50,9 @@ public final class SyncLookupInOperator implements Rule.OnSyncFunctions {
       for (Search.Hit<Wait> hit :
           analysis
               .blocking(entry)
-              .onOperatorThread(wait -> wait.effect().isRemote() && !wait.guessed())) {
+              .on(
+                  ThreadContext.Plain.OPERATOR,
+                  wait -> wait.effect().isRemote() && !wait.guessed())) {
         List<Trace.Step> steps = hit.trace().steps();
         Span place = analysis.function().deepestOwn(steps);
         if (place != null && !hit.doubtful() && !reachesStateOrTimers(analysis)) {

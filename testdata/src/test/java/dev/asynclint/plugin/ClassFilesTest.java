@@ -24,35 +24,8 @@ class ClassFilesTest {
   private static final Pattern THREAD_RULE =
       Pattern.compile("AsyncBlockingCall\\b|AsyncFutureJoin|AsyncThreadPoolWrapper");
 
-  /**
-   * A class path cannot be searched for implementations or jobs, and the branches of a class file
-   * are only sketched.
-   */
-  private static final Set<String> NEED_SOURCES =
-      Set.of(
-          "TheOnlyImplementation",
-          "TheOnlyLambda",
-          "TheOnlyClassOfAWideInterface",
-          "LoopWhileEmpty",
-          "OneOfSeveralImplementations",
-          "TheImplementationThatTheJobChooses",
-          "DelegateIsReportedByItself",
-          "AnotherFutureIsDone",
-          "AnotherFutureTestedByAHelper",
-          "JoinedWhereTheHelperSaysPending",
-          "HeadOfAnotherQueue",
-          "StateThatMayStay",
-          "UntilTheFirstFailure",
-          "FilteredForPending",
-          "JoinedWhereItHasNoValue",
-          "BodyOfAnEnumConstant",
-          "WhereItIsNotDone",
-          "CircuitBreaker",
-          "EveryThousandth",
-          "AllButTheFirst",
-          "SwitchWhoseLastStateWaits",
-          "TestedByOneCallerOnly",
-          "TheLoaderThatIsGiven");
+  /** A class path cannot be searched for implementations or jobs. */
+  private static final Set<String> NEED_SOURCES = Set.of("TheOnlyImplementation","TheOnlyLambda","TheOnlyClassOfAWideInterface","OneOfSeveralImplementations","TheImplementationThatTheJobChooses","DelegateIsReportedByItself","BodyOfAnEnumConstant","TheLoaderThatIsGiven");
 
   private static final String HELPER =
       """

@@ -42,6 +42,7 @@ public final class Javac {
   }
 
   private Path output;
+  private boolean showsWhatIsAbridged;
   private final List<File> classPath = new ArrayList<>();
   private final List<String> flags = new ArrayList<>();
   private final List<String> options = new ArrayList<>();
@@ -82,6 +83,12 @@ public final class Javac {
 
   public Javac withLibrary(Path directoryOrJar) {
     classPath.add(0, directoryOrJar.toFile());
+    return this;
+  }
+
+  /** Has {@link #check} also give the notes on code that was checked in part. */
+  public Javac showingWhatIsAbridged() {
+    showsWhatIsAbridged = true;
     return this;
   }
 
@@ -136,6 +143,8 @@ public final class Javac {
         throw new AssertionError(diagnostic.toString());
       }
     }
+    reports.removeIf(
+        report -> !showsWhatIsAbridged && report.verdict().equals("note: AsyncLintIncomplete"));
     return reports;
   }
 

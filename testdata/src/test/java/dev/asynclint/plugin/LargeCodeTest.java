@@ -190,6 +190,35 @@ class LargeCodeTest {
   }
 
   @Test
+  void detailThatIsLeftOutGetsANoteWhichFailsNoBuild() {
+    String branches = repeat(2_000, i -> "if (key.contains(\"%d\")) { key.trim(); }".formatted(i));
+    Javac javac = new Javac().showingWhatIsAbridged().withFlags("-XepOpt:AsyncLint:FailOn=note");
+
+    List<Javac.Report> reports =
+        javac.check(Snippets.function(branches + "result.complete(List.of());", ""));
+
+    assertThat(verdicts(reports)).containsExactly("note: AsyncLintIncomplete");
+    assertThat(reports.get(0).message()).contains("asyncInvoke has too many paths");
+    assertThat(javac.check(Snippets.function("result.complete(List.of());", ""))).isEmpty();
+  }
+
+  @Test
+  void aCallWithTooManyImplementationsGetsThatNote() {
+    String steps =
+        "interface Step { void run(); } Step step;"
+            + repeat(
+                40, i -> "static class S%d implements Step { public void run() {} }".formatted(i));
+
+    List<Javac.Report> reports =
+        new Javac()
+            .showingWhatIsAbridged()
+            .check(Snippets.function("step.run(); result.complete(List.of());", steps));
+
+    assertThat(verdicts(reports)).containsExactly("note: AsyncLintIncomplete");
+    assertThat(reports.get(0).message()).contains("Step.run has too many implementations");
+  }
+
+  @Test
   void aLimitIsReportedAndSpoilsNoOtherRule() {
     String calls = repeat(2_001, i -> "run(() -> {});");
     String job =

@@ -26,6 +26,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -36,6 +37,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,8 +78,10 @@ public record Check(
     Set<Path> all = new LinkedHashSet<>(named);
     List<Scan.Unchecked> missing = new ArrayList<>();
     Set<Path> needSources = new HashSet<>(named);
+    Map<Path, Path> known = new HashMap<>();
+    UnaryOperator<Path> rootOf = path -> known.computeIfAbsent(path, Listing::rootOf);
     for (Path path : named) {
-      for (Path outside : modulesOutside(path)) {
+      for (Path outside : modulesOutside(path, rootOf)) {
         if (!Files.isDirectory(outside)) {
           missing.add(
               new Scan.Unchecked(outside, 0, "the build names this module, and it does not exist"));
@@ -89,12 +93,13 @@ public record Check(
     }
     Map<Path, List<Path>> byProject = new TreeMap<>();
     for (Path path : all) {
-      byProject.computeIfAbsent(Listing.rootOf(path), unused -> new ArrayList<>()).add(path);
+      byProject.computeIfAbsent(rootOf.apply(path), unused -> new ArrayList<>()).add(path);
     }
     mergeNested(byProject);
     Results results = Results.ofUnchecked(missing);
     for (Map.Entry<Path, List<Path>> project : byProject.entrySet()) {
-      results = results.plus(check(project.getKey(), project.getValue(), needSources, progress));
+      results =
+          results.plus(check(project.getKey(), project.getValue(), rootOf, needSources, progress));
     }
     return module == null && results.files() == 0 && results.unchecked().isEmpty()
         ? Results.ofUnchecked(
@@ -106,12 +111,12 @@ public record Check(
   }
 
   /** A build that asks for the check comes to each of its modules by itself. */
-  private List<Path> modulesOutside(Path path) {
+  private List<Path> modulesOutside(Path path, UnaryOperator<Path> rootOf) {
     if (module != null || !Files.isDirectory(path)) {
       return List.of();
     }
     Configuration own =
-        configurationsUnder(Listing.rootOf(path)).of(path.resolve(Configuration.FILE_NAME));
+        configurationsUnder(rootOf.apply(path)).of(path.resolve(Configuration.FILE_NAME));
     return Builds.modulesOutside(path, each -> each.startsWith(path) || !own.excludes(each));
   }
 
@@ -141,10 +146,14 @@ public record Check(
   }
 
   private Results check(
-      Path root, List<Path> asked, Set<Path> needSources, BiConsumer<Integer, Integer> progress)
+      Path root,
+      List<Path> asked,
+      UnaryOperator<Path> rootOf,
+      Set<Path> needSources,
+      BiConsumer<Integer, Integer> progress)
       throws IOException {
     Configurations configurations = configurationsUnder(root);
-    Map<Baseline, List<Path>> groups = byBaseline(asked);
+    Map<Baseline, List<Path>> groups = byBaseline(asked, rootOf);
     Encodings encodings =
         new Encodings(root, configurations, module == null ? UTF_8 : module.encoding());
     SourceTree tree = new SourceTree(root, asked, encodings, progress);
@@ -169,7 +178,8 @@ public record Check(
   }
 
   /** A path under another one goes with that one, so that its files are judged once. */
-  private Map<Baseline, List<Path>> byBaseline(List<Path> asked) throws IOException {
+  private Map<Baseline, List<Path>> byBaseline(List<Path> asked, UnaryOperator<Path> rootOf)
+      throws IOException {
     if (baseline != null) {
       return Map.of(
           updateBaseline ? Baseline.readIfPresent(baseline) : Baseline.read(baseline), asked);
@@ -177,7 +187,10 @@ public record Check(
     Map<Path, List<Path>> byFile = new TreeMap<>();
     for (Path path : asked) {
       Path outermost = Collections.min(asked.stream().filter(path::startsWith).toList());
-      byFile.computeIfAbsent(Listing.baselineOf(outermost), unused -> new ArrayList<>()).add(path);
+      byFile
+          .computeIfAbsent(
+              Listing.baselineOf(outermost, rootOf.apply(outermost)), unused -> new ArrayList<>())
+          .add(path);
     }
     Map<Baseline, List<Path>> groups = new LinkedHashMap<>();
     for (Map.Entry<Path, List<Path>> group : byFile.entrySet()) {
@@ -193,6 +206,7 @@ public record Check(
     return new Results(
         fresh,
         scan.unchecked(),
+        scan.abridged(),
         new Results.Accepted(
             scan.diagnostics().size() - fresh.size(),
             comparison.acceptedBlindly(),

@@ -118,7 +118,7 @@ final class CheckCommand implements java.util.concurrent.Callable<Integer> {
       err.println(Summary.changes(results, !diff));
     }
     if (!diff) {
-      Summary.remarks(results).forEach(err::println);
+      Summary.remarks(results, base).forEach(err::println);
       Summary.offer(results).ifPresent(err::println);
     }
     if (!results.unchecked().isEmpty() || !results.unfixed().isEmpty()) {

@@ -53,6 +53,23 @@ class HardInputTest {
   }
 
   @Test
+  void aFunctionThatIsCheckedInPartIsNamedAndFailsNothing() throws IOException {
+    String branches = "if (Math.random() < 0.5) { key.trim(); }".repeat(3_000);
+    project.write(
+        Workspace.LOOKUP,
+        Workspace.LOOKUP_TEXT.replace(QUERY, branches + "result.complete(List.of(key));"));
+
+    Workspace.Outcome outcome = project.check("--format", "json");
+
+    assertWithMessage(outcome.err()).that(outcome.exitCode()).isEqualTo(0);
+    assertThat(outcome.err())
+        .containsMatch("checked in part: .*Lookup.java:\\d+: asyncInvoke has too many paths");
+    assertThat(outcome.err()).contains("; 1 checked in part.");
+    assertThat(outcome.out()).containsMatch("\"checkedInPart\": \\[\\s*\\{");
+    assertThat(project.check("--format", "sarif").out()).contains("checked in part: asyncInvoke");
+  }
+
+  @Test
   void pastALimitTheFileIsNamed() throws IOException {
     for (String statements :
         List.of(

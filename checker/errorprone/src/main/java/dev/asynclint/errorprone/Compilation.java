@@ -28,7 +28,6 @@ import dev.asynclint.model.Program;
 import dev.asynclint.settings.InvalidSettings;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -58,7 +57,9 @@ final class Compilation {
   private final boolean mayUseFlink;
   private final Map<String, Linter.Report> reports = new HashMap<>();
   private final Map<Place, Finding> notInBaseline = new HashMap<>();
+  private final List<Linter.Abridged> abridged = new ArrayList<>();
   private final Set<JCTree> reportedIncomplete = new HashSet<>();
+  private final Set<JCTree> reportedAbridged = new HashSet<>();
   private @Nullable ProjectSettings settings;
   private boolean hasFailed;
 
@@ -156,6 +157,24 @@ final class Compilation {
     }
   }
 
+  /** A note, which no threshold turns into a failure. */
+  void reportAbridged(CompilationUnitTree unit, VisitorState state) {
+    for (Linter.Abridged each : abridged) {
+      JCTree function = JavacProgram.treeAt(each.span(), unit);
+      if (function != null
+          && settings(state).levelOf(Linter.Incomplete.NAME, Level.NOTE, each.span().file()) != null
+          && reportedAbridged.add(function)) {
+        incomplete.report(
+            function,
+            message(
+                "this code was checked in part: " + each.reason(),
+                List.of("A fault in it may go unnoticed.")),
+            SeverityLevel.SUGGESTION,
+            state);
+      }
+    }
+  }
+
   private void reportMistake(String mistake, VisitorState state) {
     incomplete.report(state.getPath().getLeaf(), Printable.of(mistake), SeverityLevel.ERROR, state);
   }
@@ -170,10 +189,9 @@ final class Compilation {
   /** Runs the rule, and with it those that are going to be asked for. */
   private void lint(Rule asked, VisitorState state) throws IOException {
     List<JCCompilationUnit> units = JavacProgram.unitsOf(state);
-    List<Path> files =
-        units.stream().flatMap(unit -> Stream.ofNullable(UnitFile.pathOf(unit))).toList();
+
     ProjectSettings project = settings(state);
-    project.validate(files);
+    project.validate(units.stream().map(UnitFile::pathOf).filter(Objects::nonNull));
     List<Rule> rules =
         Rule.all().stream()
             .filter(
@@ -187,6 +205,7 @@ final class Compilation {
         new Linter(() -> new JavacProgram(state, units), project, () -> {}).run(rules);
     Map<String, Linter.Report> found = outcome.reports();
     reports.putAll(found);
+    abridged.addAll(outcome.abridged());
 
     Map<Place, Fingerprint> places = new LinkedHashMap<>();
     List<Place> accepted = new ArrayList<>();
@@ -196,6 +215,7 @@ final class Compilation {
         Fingerprints.of(place).ifPresent(print -> places.put(place, print));
       }
     }
+    List<UnitFile> sources = ((JavacProgram) outcome.program()).files();
     boolean isWhole = found.values().stream().allMatch(report -> report.incomplete().isEmpty());
     Comparison comparison =
         project.compareWithBaseline(
@@ -204,7 +224,9 @@ final class Compilation {
                 places,
                 (rule, file) ->
                     !Files.exists(file)
-                        || (isWhole && found.containsKey(rule) && files.contains(file))));
+                        || (isWhole
+                            && found.containsKey(rule)
+                            && sources.stream().map(UnitFile::path).anyMatch(file::equals))));
     for (Place place : comparison == null ? Set.<Place>of() : places.keySet()) {
       List<Finding> fresh = Objects.requireNonNull(comparison).newAt(place);
       if (fresh.isEmpty()) {

@@ -4,7 +4,7 @@ import dev.asynclint.Finding;
 import dev.asynclint.Linter;
 import dev.asynclint.Place;
 import dev.asynclint.Rule;
-import dev.asynclint.analysis.function.AsyncFunctions;
+import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.errorprone.classfile.AcceptedFindings;
 import dev.asynclint.errorprone.javac.JavacProgram;
 import dev.asynclint.errorprone.javac.UnitFile;
@@ -36,7 +36,7 @@ final class Heirs {
     List<UnitFile> sources = ((JavacProgram) outcome.program()).files();
     Map<SourceFile, List<Span>> functions =
         outcome.functionClasses().stream()
-            .flatMap(function -> AsyncFunctions.spans(function).stream())
+            .flatMap(function -> UserFunction.spans(function).stream())
             .distinct()
             .filter(Span::isWritten)
             .collect(Collectors.groupingBy(Span::file));

@@ -15,7 +15,6 @@ import dev.asynclint.settings.InvalidSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +72,8 @@ final class ProjectSettings implements Linter.Policy {
   }
 
   /** A mistake in a configuration, or one that leaves nothing, is an {@link InvalidSettings}. */
-  void validate(List<Path> files) throws IOException {
-    if (root != null && files.stream().filter(configurations::excludes).count() == files.size()) {
+  void validate(Stream<Path> files) throws IOException {
+    if (root != null && files.allMatch(configurations::excludes)) {
       try (Stream<Path> all = Files.walk(root)) {
         if (all.filter(file -> file.toString().endsWith(".java"))
             .allMatch(configurations::excludes)) {

@@ -32,6 +32,7 @@ public abstract class RuleChecker extends BugChecker
           compilation.reportIncomplete(function, "this code", incomplete.cause(), state);
         }
       }
+      compilation.reportAbridged(unit, state);
       report.places().forEach(place -> report(place, unit, compilation, state));
     } catch (RuntimeException | StackOverflowError | AssertionError | LinkageError e) {
       compilation.reportIncomplete((JCTree) unit, "this file", e, state);

@@ -41,11 +41,11 @@ record Messages(Function<Path, String> uris) {
     return findings.stream().map(this::diagnostic).collect(Collectors.toCollection(ArrayList::new));
   }
 
-  static org.eclipse.lsp4j.Diagnostic unchecked(Scan.Unchecked trouble) {
+  static org.eclipse.lsp4j.Diagnostic omission(String lead, Scan.Unchecked trouble) {
     int line = Math.max(0, trouble.line() - 1);
     return new org.eclipse.lsp4j.Diagnostic(
         new Range(new Position(line, 0), new Position(line + 1, 0)),
-        "not checked: " + trouble.reason(),
+        lead + trouble.reason(),
         DiagnosticSeverity.Information,
         SOURCE,
         Linter.Incomplete.NAME);

@@ -136,8 +136,10 @@ final class Project {
           if (checked == buffer.text()) {
             scan.unchecked().stream()
                 .filter(each -> each.file().equals(file))
-                .map(Messages::unchecked)
-                .forEach(all::add);
+                .forEach(each -> all.add(Messages.omission("not checked: ", each)));
+            scan.abridged().stream()
+                .filter(each -> each.file().equals(file))
+                .forEach(each -> all.add(Messages.omission("checked in part: ", each)));
           }
           publish(
               file,
@@ -196,7 +198,7 @@ final class Project {
     Map<Path, Baseline> byFolder = new HashMap<>();
     for (Path file : tree.baselines()) {
       Path folder = Objects.requireNonNull(file.getParent());
-      if (!folder.equals(root) && Listing.baselineOf(folder).equals(file)) {
+      if (!folder.equals(root) && Listing.baselineOf(folder, Listing.rootOf(folder)).equals(file)) {
         byFolder.put(folder, Baseline.readIfPresent(file));
       }
     }

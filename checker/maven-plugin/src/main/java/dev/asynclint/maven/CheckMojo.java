@@ -110,7 +110,7 @@ public final class CheckMojo extends AbstractMojo {
       log.accept(text.of(each));
     }
     Summary.troubles(results, base).forEach(getLog()::error);
-    Summary.remarks(results).forEach(getLog()::info);
+    Summary.remarks(results, base).forEach(getLog()::info);
     long failing = results.failing(threshold);
     if (failing > 0 || !results.unchecked().isEmpty()) {
       throw new MojoFailureException(

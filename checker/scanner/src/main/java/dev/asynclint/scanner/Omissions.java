@@ -2,6 +2,7 @@ package dev.asynclint.scanner;
 
 import dev.asynclint.Linter;
 import dev.asynclint.config.Configuration;
+import dev.asynclint.model.Span;
 import dev.asynclint.model.Type;
 import dev.asynclint.scanner.files.ForeignFile;
 import dev.asynclint.scanner.files.JavaFile;
@@ -26,12 +27,12 @@ final class Omissions {
     this.tree = tree;
   }
 
+  static Scan.Unchecked at(Span function, String reason) {
+    return new Scan.Unchecked(JavaFile.of(function).path(), function.line(), reason);
+  }
+
   void addFunction(Linter.Incomplete function) {
-    all.add(
-        new Scan.Unchecked(
-            JavaFile.of(function.span()).path(),
-            function.span().line(),
-            Linter.reason(function.cause())));
+    all.add(at(function.span(), Linter.reason(function.cause())));
   }
 
   void addForeign(Predicate<Path> asked, List<Type> functions) {

@@ -16,17 +16,19 @@ import java.util.Set;
  * What a scan found, in the order of files and lines.
  *
  * @param suppressed how many findings a {@code @SuppressWarnings} accepts
+ * @param abridged the functions that were checked in less detail
  * @param files the files that were checked
  */
 public record Scan(
     List<Diagnostic> diagnostics,
     int suppressed,
     List<Unchecked> unchecked,
+    List<Unchecked> abridged,
     Set<Path> files,
     Configurations configurations,
     int functions) {
   public static final Scan NOTHING =
-      new Scan(List.of(), 0, List.of(), Set.of(), Configurations.NONE, 0);
+      new Scan(List.of(), 0, List.of(), List.of(), Set.of(), Configurations.NONE, 0);
 
   /** Something that could not be checked; the line is 0 where none is to blame. */
   public record Unchecked(Path file, int line, String reason) {}
@@ -62,6 +64,6 @@ public record Scan(
 
   /** The scan with these findings in the place of its own. */
   public Scan with(List<Diagnostic> others) {
-    return new Scan(others, suppressed, unchecked, files, configurations, functions);
+    return new Scan(others, suppressed, unchecked, abridged, files, configurations, functions);
   }
 }

@@ -88,6 +88,13 @@ public final class Scanner {
             .toList(),
         reports.stream().mapToInt(report -> report.suppressed().size()).sum(),
         omissions.sorted(),
+        outcome.abridged().stream()
+            .filter(
+                each ->
+                    new Configured().levelOf(Linter.Incomplete.NAME, Level.NOTE, each.span().file())
+                        != null)
+            .map(each -> Omissions.at(each.span(), each.reason()))
+            .toList(),
         checked.stream()
             .filter(file -> file.unreadable() == null)
             .map(JavaFile::path)

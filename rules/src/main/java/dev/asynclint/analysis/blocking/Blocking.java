@@ -1,11 +1,14 @@
 package dev.asynclint.analysis.blocking;
 
+import dev.asynclint.analysis.exec.Observations;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Edge;
-import dev.asynclint.analysis.graph.Lane;
 import dev.asynclint.analysis.graph.Routes;
 import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.graph.Search.Hit;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.graph.ThreadContext.Plain;
+import dev.asynclint.analysis.graph.ThreadContext.Pool;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.catalogue.Effect;
@@ -20,131 +23,84 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The waits of one entry point, by the thread that they hold up. */
-public final class Blocking {
-  /**
-   * Blocking work that is handed to a pool.
-   *
-   * @param toHandOff the calls from the entry point to the hand-off
-   * @param work the calls from there to the wait
-   */
+public record Blocking(CallGraph graph, RecurringWaits waits, Observations observed) {
+  /** Blocking work on a pool, with the calls to the hand-off and those from there to the wait. */
   public record PooledWork(
-      Lane.Pool pool, Wait waitsOn, Trace toHandOff, Trace work, boolean doubtful) {}
+      Pool pool, Wait waitsOn, Trace toHandOff, Trace work, boolean doubtful) {}
 
-  private record Task(Lane.Pool pool, Search.Hit<Wait> work) {}
-
-  private final CallGraph graph;
-  private final RecurringWaits waits;
-
-  public Blocking(CallGraph graph, RecurringWaits waits) {
-    this.graph = graph;
-    this.waits = waits;
-  }
+  private record Task(Pool pool, Hit<Wait> work) {}
 
   /** A hit for each cause at each place in the function's own code. */
-  public List<Search.Hit<Wait>> onOperatorThread(Predicate<Wait> kind) {
-    return along(Routes.onOperatorThread(graph), kind);
-  }
-
-  /** The waits that hold up a non-blocking client's thread. */
-  public List<Search.Hit<Wait>> inCallbacks() {
-    return along(Routes.inCallbacks(graph), wait -> true);
-  }
-
-  private List<Search.Hit<Wait>> along(Routes routes, Predicate<Wait> kind) {
+  public List<Hit<Wait>> on(Plain thread, Predicate<Wait> kind) {
+    List<Search<Wait>> searches = searches(kind);
+    Routes routes = Routes.on(thread, graph);
     return withEachRequestOnce(
-        searches(kind).stream()
-            .flatMap(search -> search.fromOwnCode(routes, Blocking::causeOf).stream())
-            .toList(),
+        searches.stream().flatMap(search -> search.fromOwnCode(routes).stream()).toList(),
         hit -> hit);
-  }
-
-  /**
-   * Connecting and committing are steps of a request. With no request of their library in sight,
-   * the first of them in each method stands for it.
-   */
-  private static <T> List<T> withEachRequestOnce(List<T> all, Function<T, Search.Hit<Wait>> hitOf) {
-    Set<String> requested = new HashSet<>();
-    all.stream()
-        .map(each -> hitOf.apply(each).what())
-        .filter(wait -> wait.effect() == Effect.BLOCKS)
-        .forEach(wait -> requested.add(wait.library()));
-    Set<List<String>> connected = new HashSet<>();
-    List<T> kept = new ArrayList<>();
-    for (T each : all) {
-      Search.Hit<Wait> hit = hitOf.apply(each);
-      String library = hit.what().library();
-      if (hit.what().effect() != Effect.CONNECTS
-          || (!requested.contains(library)
-              && connected.add(List.of(library, hit.trace().last().holder())))) {
-        kept.add(each);
-      }
-    }
-    return kept;
   }
 
   /** One for each cause at each hand-off. */
   public List<PooledWork> onPools() {
     Map<Site, List<Task>> tasks = tasksByHandOff();
-    if (tasks.isEmpty()) {
-      return List.of();
-    }
-    Search<List<Task>> handOffs =
-        new Search<>(
-            graph, edge -> !isStrangersChoice(edge.site()), site -> handOff(tasks.get(site), site));
+    Function<Site, @Nullable Hit<List<Task>>> handsOff =
+        site -> {
+          List<Task> handed = isStrangersChoice(site) ? null : tasks.get(site);
+          return handed == null
+              ? null
+              : Hit.of(withEachRequestOnce(handed, Task::work), false, handed.get(0).work().rank());
+        };
     List<PooledWork> all = new ArrayList<>();
-    for (Search.Hit<List<Task>> hit : handOffs.fromOwnCode(Routes.toAll(graph), Search.Hit::what)) {
+    Search<List<Task>> search =
+        new Search<>(
+            graph, edge -> !isStrangersChoice(edge.site()), Edge::guessed, handsOff, Hit::what);
+    for (Hit<List<Task>> hit : search.fromOwnCode(Routes.toAll(graph))) {
       for (Task task : hit.what()) {
-        Search.Hit<Wait> work = task.work();
-        all.add(
-            new PooledWork(
-                task.pool(),
-                work.what(),
-                hit.trace(),
-                work.trace(),
-                hit.doubtful() || work.doubtful()));
+        Hit<Wait> work = task.work();
+        boolean doubtful = hit.doubtful() || work.doubtful();
+        all.add(new PooledWork(task.pool(), work.what(), hit.trace(), work.trace(), doubtful));
       }
     }
     return all;
   }
 
   private Map<Site, List<Task>> tasksByHandOff() {
-    List<Edge> toPools =
-        graph.frames().stream()
-            .flatMap(frame -> graph.edgesInto(frame).stream())
-            .filter(
-                edge ->
-                    edge.lane() instanceof Lane.Pool pool && pool.kind() != Lane.Pool.Kind.VIRTUAL)
-            .toList();
-    if (toPools.isEmpty()) {
-      return Map.of();
-    }
-    List<Function<Frame, List<Search.Hit<Wait>>>> work =
-        searches(wait -> true).stream()
-            .map(search -> search.byCause(frame -> true, Blocking::causeOf))
-            .toList();
-    Housekeeping housekeeping = new Housekeeping(graph, Routes.toAll(graph));
+    List<Search<Wait>> searches = searches(wait -> true);
+    Set<Frame> answering = graph.framesLeadingTo(Site::settles);
     Map<Site, List<Task>> tasks = new HashMap<>();
-    for (Edge edge : toPools) {
-      Lane.Pool pool = (Lane.Pool) edge.lane();
-      List<Task> handed =
-          work.stream()
-              .flatMap(search -> search.apply(edge.target()).stream())
-              .map(hit -> new Task(pool, hit))
-              .toList();
-      if (!handed.isEmpty() && !housekeeping.includes(edge.site(), edge.target())) {
-        tasks
-            .computeIfAbsent(graph.sites().of(pool.handOff()), unused -> new ArrayList<>())
-            .addAll(handed);
+    for (Edge edge :
+        graph.frames().stream().flatMap(frame -> graph.edgesInto(frame).stream()).toList()) {
+      if (edge.thread() instanceof Pool pool
+          && pool.kind() != Pool.Kind.VIRTUAL
+          && (answering.contains(edge.target()) || !observed.isHousekeeping(edge.site()))) {
+        for (Hit<Wait> work :
+            searches.stream()
+                .flatMap(search -> search.from(edge.target(), true).stream())
+                .toList()) {
+          Site handOff = graph.sites().of(pool.handOff());
+          tasks.computeIfAbsent(handOff, unused -> new ArrayList<>()).add(new Task(pool, work));
+        }
       }
     }
-    tasks.replaceAll((site, handed) -> withEachRequestOnce(handed, Task::work));
     return tasks;
   }
 
-  private Search.@Nullable Match<List<Task>> handOff(@Nullable List<Task> tasks, Site site) {
-    return tasks == null || isStrangersChoice(site)
-        ? null
-        : new Search.Match<>(tasks, false, tasks.get(0).work().rank());
+  /**
+   * Connecting and committing are steps of a request. With no request of their library in sight,
+   * the first of them in each method stands for it.
+   */
+  private static <T> List<T> withEachRequestOnce(List<T> all, Function<T, Hit<Wait>> hitOf) {
+    Set<Object> seen = new HashSet<>();
+    all.stream()
+        .map(hitOf)
+        .map(Hit::what)
+        .filter(wait -> wait.effect() == Effect.BLOCKS)
+        .forEach(wait -> seen.add(wait.library()));
+    Predicate<Hit<Wait>> counts =
+        hit ->
+            hit.what().effect() != Effect.CONNECTS
+                || (!seen.contains(hit.what().library())
+                    && seen.add(List.of(hit.what().library(), hit.trace().last().holder())));
+    return all.stream().filter(each -> counts.test(hitOf.apply(each))).toList();
   }
 
   /**
@@ -152,41 +108,26 @@ public final class Blocking {
    * and is ignored. Remote I/O there is still reported, as likely.
    */
   private List<Search<Wait>> searches(Predicate<Wait> kind) {
-    Search.Reach remote =
-        new Search.Reach() {
-          @Override
-          public boolean follows(Edge edge) {
-            return edge.lane() == Lane.Plain.CALLER;
-          }
+    return List.of(search(kind, true), search(kind, false));
+  }
 
-          @Override
-          public boolean doubts(Edge edge) {
-            return edge.guessed() || isStrangersChoice(edge.site());
-          }
+  private Search<Wait> search(Predicate<Wait> kind, boolean isRemote) {
+    Function<Site, @Nullable Hit<Wait>> matcher =
+        site -> {
+          Hit<Wait> match = waits.at(site);
+          boolean fits =
+              match != null
+                  && kind.test(match.what())
+                  && match.what().isRequest() == isRemote
+                  && (isRemote || !isStrangersChoice(site));
+          return (match == null || !fits)
+              ? null
+              : Hit.of(match.what(), match.doubtful() || isStrangersChoice(site), match.rank());
         };
-    Search.Reach local = edge -> remote.follows(edge) && !isStrangersChoice(edge.site());
-    return List.of(
-        new Search<>(graph, remote, site -> match(site, kind.and(Blocking::isRequest))),
-        new Search<>(graph, local, site -> match(site, kind.and(wait -> !isRequest(wait)))));
-  }
-
-  private static String causeOf(Search.Hit<Wait> hit) {
-    return hit.trace().last().cause();
-  }
-
-  private static boolean isRequest(Wait wait) {
-    return wait.effect() == Effect.BLOCKS && !wait.guessed();
-  }
-
-  private Search.@Nullable Match<Wait> match(Site site, Predicate<Wait> kind) {
-    Search.Match<Wait> match = waits.at(site);
-    if (match == null || !kind.test(match.what())) {
-      return null;
-    }
-    if (isStrangersChoice(site)) {
-      return isRequest(match.what()) ? new Search.Match<>(match.what(), true, match.rank()) : null;
-    }
-    return match;
+    Predicate<Edge> follows =
+        edge -> edge.thread() == Plain.CALLER && (isRemote || !isStrangersChoice(edge.site()));
+    Predicate<Edge> doubts = edge -> edge.guessed() || isStrangersChoice(edge.site());
+    return new Search<>(graph, follows, doubts, matcher, hit -> hit.trace().last().cause());
   }
 
   private boolean isStrangersChoice(Site site) {

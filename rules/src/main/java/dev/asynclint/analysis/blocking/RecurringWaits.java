@@ -1,129 +1,121 @@
 package dev.asynclint.analysis.blocking;
 
 import dev.asynclint.analysis.confidence.Confidence;
-import dev.asynclint.analysis.exec.Execution;
+import dev.asynclint.analysis.exec.Observations;
 import dev.asynclint.analysis.frequency.Frequencies;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Frequency;
-import dev.asynclint.analysis.graph.Search;
+import dev.asynclint.analysis.graph.Search.Hit;
 import dev.asynclint.analysis.graph.Site;
-import dev.asynclint.analysis.graph.Sites;
-import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.symbolic.Heap;
+import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.analysis.value.Value;
+import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
+import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Of the calls that may wait, those that do so for record after record. */
-public final class RecurringWaits {
-  private final Waits waits;
-  private final Sites sites;
-  private final Execution execution;
-  private final Frequencies frequencies;
-  private final boolean failureIsFinal;
-  private final Set<Call> recurring;
-
-  /** The sketch of a class file does not show what each test for a done future guards. */
-  private final boolean isTestedInAClassFile;
-
-  public RecurringWaits(
-      Waits waits,
-      CallGraph graph,
-      Execution execution,
-      Frequencies frequencies,
-      boolean failureIsFinal) {
-    this.waits = waits;
-    this.sites = graph.sites();
-    this.execution = execution;
-    this.frequencies = frequencies;
-    this.failureIsFinal = failureIsFinal;
-    this.isTestedInAClassFile =
-        graph.allSites().stream()
-            .anyMatch(
-                site ->
-                    !site.frame().isSource()
-                        && !site.frame().isInStrangersJar()
-                        && site.effect() == Effect.TESTS_DONE);
-    this.recurring = graph.allSites().stream().map(Site::call).collect(Collectors.toSet());
-  }
-
-  Search.@Nullable Match<Wait> at(Site site) {
-    Search.Match<Wait> match = waits.at(site);
+/**
+ * Of the calls that may wait, those that do so for record after record.
+ *
+ * @param failureIsFinal whether a failed result ends the job, so that a wait before it is no harm
+ */
+public record RecurringWaits(
+    Waits waits,
+    CallGraph graph,
+    Observations observed,
+    Frequencies frequencies,
+    boolean failureIsFinal) {
+  @Nullable Hit<Wait> at(Site site) {
+    Hit<Wait> match = waits.at(site);
     if (match == null || (failureIsFinal && frequencies.isOnlyBeforeFailing(site))) {
       return null;
-    } else if (match.what().effect() == Effect.CONNECTS
-        && frequencies.of(site) == Frequency.NOW_AND_THEN) {
+    }
+    Wait wait = match.what();
+    if (wait.effect() == Effect.CONNECTS
+        && (frequencies.of(site) == Frequency.NOW_AND_THEN || isKeptInAMap(site))) {
       // A connection that is renewed when it has broken is still set-up.
       return null;
-    } else if (match.what().guessed()) {
+    } else if (wait.guessed()) {
       return match;
+    } else if (!wait.isJoin()) {
+      boolean atALimit =
+          wait.effect() == Effect.PAUSES
+              && observed.conditionsOf(site).areGuardedBy(RecurringWaits::comparesACount);
+      return neverWaits(site) ? null : Hit.of(wait, match.doubtful() || atALimit, match.rank());
     }
-    return match.what().isJoin() ? join(site, match) : neverWaits(site) ? null : match;
-  }
-
-  private Search.@Nullable Match<Wait> join(Site site, Search.Match<Wait> match) {
-    Confidence pendency = execution.pendency(site);
-    List<Value> futures =
-        originsOf(site.call().subject(), site).stream()
-            .filter(future -> !isMadeOnce(future) && !isReady(future))
-            .toList();
-    if (pendency == Confidence.UNFOUNDED
-        || futures.isEmpty()
-        || (!site.frame().isSource() && (isTestedInAClassFile || testsForDone(site.frame())))) {
-      return null;
-    }
+    Confidence pendency = observed.pendency(site);
+    List<Value> futures = new ArrayList<>(originsOf(site.call().subject(), site));
+    futures.removeIf(future -> isMadeOnce(future) || isReady(future));
     boolean mayBeDone =
         pendency != Confidence.CERTAIN || futures.stream().allMatch(this::isOfUnknownAge);
-    return new Search.Match<>(match.what(), match.doubtful() || mayBeDone, match.rank());
+    return (pendency == Confidence.UNFOUNDED || futures.isEmpty())
+        ? null
+        : Hit.of(wait, match.doubtful() || mayBeDone, match.rank());
   }
 
-  private boolean testsForDone(Frame frame) {
-    return frame.method().calls().stream()
-        .anyMatch(call -> sites.values().scope().effect(call) == Effect.TESTS_DONE);
+  /** As in {@code while (inFlight.get() >= max) sleep(5)}, a semaphore written by hand. */
+  private static boolean comparesACount(Term test) {
+    Predicate<Term> isACount = it -> it.is(Term.Operator.LENGTH) || it.head() == Heap.Slot.CONTENT;
+    return test.is(Term.Operator.LESS) && test.any(isACount.and(Term::isState));
+  }
+
+  /** A connection that goes into a registry is made once for each address, not for each record. */
+  private boolean isKeptInAMap(Site connect) {
+    Values values = graph.sites().values();
+    Set<Value> kept = new HashSet<>();
+    for (Site site : graph.allSites()) {
+      if (site.is(Meaning.PUTS, Meaning.PUTS_IF_ABSENT, Meaning.COMPUTES_IF_ABSENT)) {
+        site.call().arguments().forEach(given -> kept.addAll(values.of(given, site.frame())));
+        site.handlers().forEach(maker -> kept.addAll(values.returnedBy(maker.frame())));
+      }
+    }
+    // It may be kept as a view, such as connect().async().
+    Predicate<Call> isIt =
+        it -> it == connect.call() || it.children().equals(List.of(connect.call()));
+    return kept.stream().anyMatch(it -> it instanceof Value.OfCall made && isIt.test(made.call()));
   }
 
   /** Whether the receiver never makes a caller wait, or only until a start-up latch opens. */
   private boolean neverWaits(Site site) {
-    boolean staysOpen = site.call().receiverType().isA("java.util.concurrent.CountDownLatch");
-    boolean takes =
-        site.call().receiverType().isA("java.util.Queue")
-            && !site.call().method().returnType().name().matches("void|boolean");
-    return !takes
-        && originsOf(site.call().receiver(), site).stream()
-            .allMatch(
-                origin ->
-                    (staysOpen && (isMadeOnce(origin) || origin.equals(Value.Constant.NULL)))
-                        || (origin instanceof Value.OfCall made
-                            && sites.of(made).effect() == Effect.READY));
+    boolean staysOpen = site.meaning() == Meaning.AWAITS_OPENING;
+    Predicate<Value> isFree =
+        origin ->
+            graph.sites().values().is(origin, Effect.READY)
+                || (staysOpen && (isMadeOnce(origin) || origin.equals(Value.Constant.NULL)));
+    return site.meaning() != Meaning.AWAITS_ELEMENT
+        && originsOf(site.call().receiver(), site).stream().allMatch(isFree);
   }
 
   private Set<Value> originsOf(@Nullable Expr value, Site site) {
-    return sites.futures().unwrap(sites.values().of(value, site.frame()));
+    return graph.sites().futures().unwrap(graph.sites().values().of(value, site.frame()));
   }
 
   /** A future that {@code open} made is pending for the first records at most. */
   private boolean isMadeOnce(Value future) {
-    return future instanceof Value.OfCall made && !recurring.contains(made.call());
+    return future instanceof Value.OfCall made
+        && graph.allSites().stream().noneMatch(site -> site.call() == made.call());
   }
 
-  /** A completion service hands out only futures that are done. */
   private boolean isReady(Value future) {
     return future instanceof Value.Constant
+        || graph.sites().values().is(future, Effect.READY)
         || (future instanceof Value.Returned made
-            && (sites.of(made).effect() == Effect.READY
-                || made.call().receiverType().isA("java.util.concurrent.CompletionService"))
-            && sites.of(made).effect() != Effect.STARTS);
+            && graph.sites().of(made).meaning() == Meaning.GIVES_A_DONE_FUTURE);
   }
 
   /** A future that is read from a field may have been done for a long time. */
   private boolean isOfUnknownAge(Value future) {
     return future instanceof Value.Unknown unknown
         ? unknown.holder() instanceof Field
-        : future instanceof Value.Returned made && sites.of(made).effect() == Effect.WRAPS;
+        : future instanceof Value.Returned && graph.sites().values().is(future, Effect.WRAPS);
   }
 }

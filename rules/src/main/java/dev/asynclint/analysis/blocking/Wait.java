@@ -11,6 +11,10 @@ import dev.asynclint.catalogue.Effect;
  * @param guessed whether a declaration suggests it, where the catalogue says nothing
  */
 public record Wait(Effect effect, String what, String instead, String library, boolean guessed) {
+  boolean isRequest() {
+    return effect == Effect.BLOCKS && !guessed;
+  }
+
   public boolean isJoin() {
     return effect == Effect.JOINS;
   }

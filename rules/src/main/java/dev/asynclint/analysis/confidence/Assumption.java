@@ -14,11 +14,6 @@ import java.util.List;
 public enum Assumption {
   /** A field that outlives the record has some value, which the function may never give it. */
   STATE(LIKELY, LIKELY, LIKELY, LIKELY, LIKELY, CERTAIN),
-  /** The same, where the last record has just changed that field. */
-  STATE_THAT_CHANGED(LIKELY, LIKELY, LIKELY, LIKELY, LIKELY, LIKELY),
-  /** What the last record has just set up is missing, empty or closed again. */
-  SPOILT_SET_UP(UNFOUNDED, UNFOUNDED, UNFOUNDED, UNFOUNDED, UNFOUNDED, UNFOUNDED),
-
   /** A loop does not run at all. */
   NO_ROUND(LIKELY, LIKELY, CERTAIN, UNFOUNDED, UNFOUNDED, CERTAIN),
   /** The same, after a test of its count, or where a setting bounds it. */
@@ -81,6 +76,13 @@ public enum Assumption {
         1
             + 2 * Collections.frequency(this.byHarm, LIKELY)
             + 20 * Collections.frequency(this.byHarm, UNFOUNDED);
+  }
+
+  /** What it becomes where the test also serves a null that marks an answered record. */
+  public Assumption besideAMarker() {
+    return this == NO_ANSWER
+        ? NULL_BESIDE_A_MARKER
+        : this == UNLIKELY_NULL ? UNLIKELY_NULL_BESIDE_A_MARKER : this;
   }
 
   /** How much it weakens findings, by which the best paths are kept where there are too many. */

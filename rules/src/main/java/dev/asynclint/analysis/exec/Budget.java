@@ -1,52 +1,75 @@
 package dev.asynclint.analysis.exec;
 
+import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.model.CannotAnalyse;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
 
-/** Bounds the work on one entry point, in instructions run. */
+/**
+ * Bounds the work on one entry point, in instructions run. The code that holds the result and the
+ * helpers that do not are counted apart, so that a large client costs the function no detail.
+ */
 final class Budget {
-  /**
-   * After so many, a helper that has nothing to do with the result or a wait is not entered, and
-   * fewer paths, rounds and retries are kept apart.
-   */
-  private static final int FOR_DETAIL = 5_000;
+  /** After so many, fewer paths, rounds and retries are kept apart. */
+  private static final int FOR_DETAIL = 10_000;
 
-  /** Until so many, a helper that leads to a wait is still entered once. */
-  private static final int FOR_WAITS = 30_000;
+  private static final int FOR_HELPERS = 3_000;
 
-  private static final int FOR_ONE_RECORD = 500_000;
+  /** Until so many, each helper is still run once more, and a cheap one every time. */
+  private static final int FOR_COVERAGE = 40_000;
 
-  /** After so many in further records, none is run to see how often a call is made. */
-  private static final int FOR_FURTHER_RECORDS = 20_000;
+  private static final int CHEAP = 40;
+  private static final int FOR_ALL = 500_000;
 
+  private final Map<Frame, Integer> costs = new HashMap<>();
+  private final Set<Frame> covered = new HashSet<>();
   private int spent;
-  private int spentBefore;
-  private int headStart;
+  private int spentInHelpers;
+  boolean isInAHelper;
 
   void spend() {
-    if (++spent > FOR_ONE_RECORD) {
+    spentInHelpers += isInAHelper ? 1 : 0;
+    if (++spent > FOR_ALL) {
       throw new CannotAnalyse("it has too many paths to follow");
     }
   }
 
-  /** Whether a further record may be run. Where the first has run short, it gets less still. */
-  boolean startRecord() {
-    boolean isFirst = spentBefore == 0;
-    spentBefore += isFirst ? 1 : spent - headStart;
-    headStart = isFirst && !coversDetail() ? FOR_DETAIL - FOR_DETAIL / 4 : headStart;
-    spent = headStart;
-    return spentBefore < FOR_FURTHER_RECORDS;
-  }
-
-  /** Whether a further record is run for its waits alone. */
-  boolean isShort() {
-    return headStart > 0;
-  }
-
   boolean coversDetail() {
-    return spent < FOR_DETAIL;
+    return isInAHelper ? spentInHelpers < FOR_HELPERS : spent - spentInHelpers < FOR_DETAIL;
   }
 
-  boolean coversWaits() {
-    return spent < FOR_WAITS;
+  boolean coversMore() {
+    return spent < FOR_COVERAGE;
+  }
+
+  boolean hasRunShort() {
+    return !coversMore() || spent - spentInHelpers >= FOR_DETAIL;
+  }
+
+  /** Whether code that does not hold the result is run on every path. */
+  boolean coversEachRunOf(Frame helper) {
+    return spentInHelpers < FOR_HELPERS
+        || (coversMore() && costs.getOrDefault(helper, CHEAP) < CHEAP);
+  }
+
+  /** Whether it is run on this path, which may be its last. */
+  boolean covers(Frame helper) {
+    return coversEachRunOf(helper) || (coversMore() && !covered.contains(helper));
+  }
+
+  <T> T run(Frame frame, boolean isAHelper, Supplier<T> work) {
+    boolean wasInAHelper = isInAHelper;
+    int before = spent;
+    if (!coversEachRunOf(frame)) {
+      covered.add(frame);
+    }
+    isInAHelper = isAHelper;
+    T outcome = work.get();
+    isInAHelper = wasInAHelper;
+    costs.merge(frame, spent - before, Math::max);
+    return outcome;
   }
 }

@@ -1,454 +1,311 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.symbolic.Term.Trait.ALLOCATED;
+import static dev.asynclint.analysis.symbolic.Term.Trait.COUNT;
+import static dev.asynclint.analysis.symbolic.Term.Trait.NEVER_NULL;
+import static dev.asynclint.analysis.symbolic.Term.Trait.OF_THE_RECORD;
+import static dev.asynclint.analysis.symbolic.Term.Trait.SHARED;
+
 import dev.asynclint.analysis.confidence.Assumption;
 import dev.asynclint.analysis.symbolic.Heap;
+import dev.asynclint.analysis.symbolic.Heap.Slot;
 import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.analysis.symbolic.Terms;
 import dev.asynclint.catalogue.Meaning;
+import dev.asynclint.model.Names;
 import dev.asynclint.model.Type;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.function.LongFunction;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** The catalogued calls on collections, maps, streams and optionals that run no function. */
-final class ContainerCalls {
-  private final Machine machine;
+record ContainerCalls(Machine machine, Terms terms) {
+  /** The head of a look-up's value. A claim takes it out, to settle who answers a record. */
+  record Miss(boolean isClaim) {}
 
-  ContainerCalls(Machine machine) {
-    this.machine = machine;
-  }
-
-  /** Fills a new container. */
-  Term of(Term container, List<Term> elements, State state) {
-    Map<Object, Term> slots = new LinkedHashMap<>();
-    for (int i = 0; i < elements.size(); i++) {
-      slots.put(new Heap.Index(machine.terms.constant(i)), elements.get(i));
-    }
-    slots.put(Heap.Slot.SIZE, machine.terms.constant(elements.size()));
-    state.heap.replace(container, slots);
-    return container;
-  }
-
-  Term sizeOf(Term container, State state) {
-    Term written = state.heap.written(container, Heap.Slot.SIZE);
-    return written != null
-        ? written
-        : container.isConstant()
-            ? machine.terms.length(container)
-            : machine.terms.apply(
-                Term.Operator.LENGTH,
-                state.heap.withVersion(container),
-                null,
-                Term.Trait.NEVER_NULL,
-                Term.Trait.COUNT);
-  }
-
-  Term isEmpty(Term container, State state) {
-    return machine.terms.equal(sizeOf(container, state), machine.terms.constant(0));
+  /** Null for any other call. */
+  @Nullable List<Exit> run(Meaning meaning, Invocation call, State state) {
+    Term subject = call.subject();
+    Term last = call.last();
+    Heap heap = state.heap;
+    Decisions decisions = machine.decisions;
+    return switch (meaning) {
+      case SIZE -> state.giving(heap.sizeOf(subject));
+      case TESTS_EMPTY -> state.giving(heap.isEmpty(subject));
+      case TESTS_NOT_EMPTY -> state.giving(terms.not(heap.isEmpty(subject)));
+      case LISTS, LISTS_NON_NULL -> list(call, meaning == Meaning.LISTS, state);
+      case COPIES -> call.receiver() == null ? copyOrEmpty(call, state) : null;
+      case VIEWS -> state.giving(subject);
+      case COLLECTS -> heap.written(last, Slot.SIZE) != null ? copy(call, subject, state) : null;
+      case REARRANGES -> opaque(call, heap.sizeOf(subject), subject, state);
+      case THINS, KEEPS_ONE ->
+          decisions.fork(
+              heap.isEmpty(subject),
+              state,
+              (way, isEmpty) -> isEmpty ? made(call, List.of(), way) : thin(call, meaning, way));
+      case WRAPS_NULLABLE ->
+          decisions.fork(
+              terms.isNull(last),
+              state,
+              (way, isNull) -> made(call, isNull ? List.of() : List.of(last), way));
+      case GETS_ELEMENT ->
+          machine.valueCalls.orThrowing(element(subject, last, state), call, state);
+      case GETS_FIRST_OR_ELSE, TAKES_FIRST -> first(call, meaning == Meaning.TAKES_FIRST, state);
+      case ITERATES -> {
+        heap.replace(call.place().object(), Map.of(Slot.SOURCE, subject));
+        yield state.giving(call.place().object());
+      }
+      case TESTS_NEXT, GETS_NEXT ->
+          state.giving(step(subject, meaning == Meaning.GETS_NEXT, state));
+      case ADDS -> add(call, List.of(last), state);
+      case ADDS_ALL -> addAll(call, state);
+      case REMOVES_AT ->
+          resize(
+              call, terms.plus(sizeOf(subject, state), -1), element(subject, last, state), state);
+      case CLEARS -> resize(call, terms.constant(0), terms.nothing(), state);
+      case CHANGES, APPENDS -> changeSomehow(call, state);
+      case LOOKS_UP -> state.giving(missOf(call, call.arguments(), state));
+      case GETS_BY_KEY -> {
+        Term found = lookUp(call, state);
+        yield call.arguments().size() > 1
+            ? decisions.either(terms.isNull(found), last, found, state)
+            : state.giving(found);
+      }
+      case TESTS_KEY -> state.giving(terms.not(terms.isNull(lookUp(call, state))));
+      case PUTS -> put(call, last, lookUp(call, state), state);
+      case PUTS_IF_ABSENT -> putIfAbsent(call, state);
+      case REMOVES_KEY -> {
+        Term found = lookUp(call, state);
+        change(call, state);
+        heap.write(subject, new Heap.Key(last), terms.nothing());
+        yield state.giving(found);
+      }
+      default -> null;
+    };
   }
 
   Term element(Term container, Term index, State state) {
     Heap.Index slot = new Heap.Index(state.facts.simplest(index));
-    if (state.heap.written(container, slot) == null && container.is(Term.Trait.ALLOCATED)) {
-      machine.obligations.escape(
-          state.heap.slotsOf(container).values().stream()
-              .filter(held -> machine.obligations.areHeldBy(List.of(held), state))
-              .toList(),
-          state);
+    if (state.heap.written(container, slot) == null) {
+      loseTrack(container, state);
     }
     return state.heap.read(container, slot);
   }
 
-  /** The elements that the path has seen go in. */
-  List<Term> knownElements(Term container, State state) {
-    return state.heap.slotsOf(container).entrySet().stream()
-        .filter(
-            slot ->
-                slot.getKey() instanceof Heap.Index
-                    || slot.getKey() instanceof Heap.Key
-                    || slot.getKey() instanceof Heap.Held)
-        .map(Map.Entry::getValue)
-        .distinct()
-        .toList();
+  /** The first element of an optional or a queue, which is never null. */
+  Term present(Term container, State state) {
+    return state.assumeNull(element(container, terms.constant(0), state), false);
   }
 
-  /** A new container of this size, whose elements are made in some way from the sources. */
-  Term opaque(Invocation call, @Nullable Term size, List<Term> sources, State state) {
-    Term container = machine.allocate(call.place());
-    state.heap.replace(
-        container,
-        Map.of(
-            Heap.Slot.VERSION,
-            machine.fresh(
-                call.place(),
-                Machine.Role.VERSION,
-                sources,
-                sources.stream()
-                        .anyMatch(
-                            source ->
-                                source.is(Term.Trait.SHARED)
-                                    && !source.is(Term.Trait.OF_THE_RECORD))
-                    ? Term.Trait.SHARED
-                    : Term.Trait.OF_THE_RECORD)));
-    sources.forEach(
-        source ->
-            knownElements(source, state)
-                .forEach(held -> state.heap.write(container, new Heap.Held(held), held)));
-    Stream.ofNullable(size).forEach(known -> state.heap.write(container, Heap.Slot.SIZE, known));
-    return container;
+  /** A new container of this size, whose elements are made in some way from the source's. */
+  List<Exit> opaque(Invocation call, @Nullable Term size, Term source, State state) {
+    Map<Object, Term> slots = new LinkedHashMap<>();
+    Term.Trait age = source.isState() ? SHARED : OF_THE_RECORD;
+    slots.put(Slot.VERSION, call.place().fresh(Place.Role.VERSION, List.of(source), age));
+    state.heap.elementsOf(source).forEach(held -> slots.put(new Heap.Held(held), held));
+    slots.compute(Slot.SIZE, (slot, unused) -> size);
+    state.heap.replace(call.place().object(), slots);
+    return state.giving(call.place().object());
   }
 
-  /** Null for any other call. */
-  @Nullable List<Exit> run(Meaning meaning, Invocation call, State state) {
-    Terms terms = machine.terms;
-    List<Term> operands = call.operands();
-    List<Term> arguments = call.arguments();
-    Term subject = operands.isEmpty() ? terms.nothing() : operands.get(0);
-    Term last = operands.isEmpty() ? subject : operands.get(operands.size() - 1);
-    Term first = terms.constant(0);
-    Term value;
-    switch (meaning) {
-      case SIZE -> value = sizeOf(subject, state);
-      case TESTS_EMPTY -> value = isEmpty(subject, state);
-      case TESTS_NOT_EMPTY -> value = terms.not(isEmpty(subject, state));
-      case LISTS, LISTS_NON_NULL -> {
-        if (meaning == Meaning.LISTS_NON_NULL
-            && arguments.stream().anyMatch(each -> state.facts.simplest(each).isNull())) {
-          return machine.checks.listOfNull(call, state);
-        }
-        value =
-            isAnArray(call, state)
-                ? copy(call, last, state)
-                : of(machine.allocate(call.place()), arguments, state);
-      }
-      case COPIES -> {
-        if (call.receiver() != null) {
-          return null;
-        }
-        value =
-            arguments.size() == 1 && !call.call().parameterType(0).name().equals("int")
-                ? copy(call, last, state)
-                : of(machine.allocate(call.place()), List.of(), state);
-      }
-      case VIEWS -> value = subject;
-      case COLLECTS ->
-          value =
-              state.heap.written(last, Heap.Slot.SIZE) != null ? copy(call, subject, state) : null;
-      case REARRANGES -> value = opaque(call, sizeOf(subject, state), List.of(subject), state);
-      case THINS -> {
-        return machine.decisions.fork(
-            isEmpty(subject, state),
-            state,
-            (way, isEmpty) ->
-                List.of(Exit.returning(way, isEmpty ? subject : thinned(call, subject, way))));
-      }
-      case WRAPS_NULLABLE -> {
-        return machine.decisions.fork(
-            terms.isNull(last),
-            state,
-            (way, isNull) ->
-                List.of(
-                    Exit.returning(
-                        way,
-                        of(
-                            machine.allocate(call.place()),
-                            isNull ? List.of() : List.of(last),
-                            way))));
-      }
-      case KEEPS_ONE -> {
-        return machine.decisions.fork(
-            isEmpty(subject, state),
-            state,
-            (way, isEmpty) ->
-                List.of(
-                    Exit.returning(
-                        way,
-                        of(
-                            machine.allocate(call.place()),
-                            isEmpty ? List.of() : List.of(element(subject, first, way)),
-                            way))));
-      }
-      case GETS_ELEMENT -> {
-        List<Exit> exits = new ArrayList<>(machine.unseen.exceptions(call, state));
-        exits.add(Exit.returning(state, element(subject, last, state)));
-        return exits;
-      }
-      case GETS_FIRST_OR_ELSE, TAKES_FIRST -> {
-        return firstOrElse(call, subject, meaning == Meaning.TAKES_FIRST, state);
-      }
-      case ITERATES -> {
-        value = machine.allocate(call.place());
-        state.heap.replace(value, Map.of(Heap.Slot.SOURCE, subject, Heap.Slot.POSITION, first));
-      }
-      case TESTS_NEXT, GETS_NEXT -> value = step(subject, meaning == Meaning.GETS_NEXT, state);
-      case ADDS -> {
-        add(subject, last, call, state);
-        value = terms.constant(true);
-      }
-      case ADDS_ALL -> {
-        Term count = state.facts.simplest(sizeOf(last, state));
-        if (count.constant() instanceof Long known
-            && !call.call().receiverType().isA("java.util.Map")
-            && known <= InlineCalls.MAX_ELEMENTS) {
-          for (int i = 0; i < known; i++) {
-            add(subject, element(last, terms.constant(i), state), call, state);
-          }
-        } else {
-          boolean wasEmpty = state.facts.imply(isEmpty(subject, state));
-          change(subject, call, state);
-          if (wasEmpty) {
-            state.heap.write(subject, Heap.Slot.SIZE, count);
-          }
-        }
-        value = machine.fresh(call.place(), Machine.Role.VALUE, operands);
-      }
-      case REMOVES_AT -> {
-        value = element(subject, last, state);
-        remove(subject, call, state);
-      }
-      case CLEARS -> {
-        change(subject, call, state);
-        state.heap.write(subject, Heap.Slot.SIZE, first);
-        value = terms.nothing();
-      }
-      case CHANGES -> {
-        if (!call.site().handlers().isEmpty()) {
-          change(subject, call, state);
-          return null;
-        }
-        change(subject, call, state);
-        Term removed =
-            terms.apply(
-                new ValueCalls.Miss(true),
-                state.heap.withVersion(subject),
-                null,
-                Term.Trait.OF_THE_RECORD);
-        value =
-            call.call().method().returnType().name().equals("boolean")
-                ? terms.not(terms.isNull(removed))
-                : machine.fresh(
-                    call.place(), Machine.Role.VALUE, operands, Term.Trait.OF_THE_RECORD);
-      }
-      case GETS_BY_KEY -> {
-        Term found = lookUp(subject, operands.get(1), call, state);
-        if (arguments.size() > 1) {
-          return machine.decisions.fork(
-              terms.isNull(found),
-              state,
-              (way, isNull) -> List.of(Exit.returning(way, isNull ? last : found)));
-        }
-        value = found;
-      }
-      case TESTS_KEY -> value = terms.not(terms.isNull(lookUp(subject, last, call, state)));
-      case PUTS -> {
-        value = lookUp(subject, operands.get(1), call, state);
-        put(subject, operands.get(1), last, call, state);
-      }
-      case PUTS_IF_ABSENT -> {
-        return putIfAbsent(call, subject, state);
-      }
-      case REMOVES_KEY -> {
-        value = lookUp(subject, last, call, state);
-        change(subject, call, state);
-        state.heap.write(subject, new Heap.Key(last), terms.nothing());
-      }
-      default -> value = null;
-    }
-    return value == null ? null : List.of(Exit.returning(state, value));
-  }
-
-  Term lookUp(Term map, Term key, Invocation call, State state) {
+  /** What the subject has for the first argument, or for none. */
+  Term lookUp(Invocation call, State state) {
+    Term map = call.subject();
+    Term key = call.operands().get(Math.min(1, call.operands().size() - 1));
     Term written = state.heap.written(map, new Heap.Key(key));
-    if (written != null) {
-      return written;
+    Predicate<Object> isOther =
+        slot ->
+            slot == Slot.SIZE
+                || (slot instanceof Heap.Key other && other.key().isConstant() && key.isConstant());
+    if (written != null
+        || (state.heap.knowsAllOf(map)
+            && state.heap.slotsOf(map).keySet().stream().allMatch(isOther))) {
+      return written != null ? written : terms.nothing();
     }
-    boolean isSurelyAbsent =
-        state.heap.knowsAllOf(map)
-            && state.heap.slotsOf(map).keySet().stream()
-                .allMatch(
-                    slot ->
-                        slot == Heap.Slot.SIZE
-                            || (slot instanceof Heap.Key other
-                                && other.key().isConstant()
-                                && key.isConstant()));
-    if (!isSurelyAbsent && map.is(Term.Trait.ALLOCATED)) {
-      machine.obligations.escape(
-          knownElements(map, state).stream()
-              .filter(held -> machine.obligations.areHeldBy(List.of(held), state))
-              .toList(),
-          state);
-    }
-    return isSurelyAbsent
-        ? machine.terms.nothing()
-        : machine.terms.apply(
-            new ValueCalls.Miss(machine.scope.meaning(call.call()) == Meaning.REMOVES_KEY),
-            Stream.concat(state.heap.withVersion(map).stream(), Stream.of(key)).toList(),
-            call.site().returned());
+    loseTrack(map, state);
+    return missOf(call, List.of(key), state);
   }
 
   /** Two keys that are not known to be the same are taken to differ. */
-  void put(Term map, Term key, Term value, Invocation call, State state) {
-    if (state.heap.written(map, new Heap.Key(key)) == null) {
-      state.heap.write(map, Heap.Slot.SIZE, machine.terms.plus(sizeOf(map, state), 1));
+  List<Exit> put(Invocation call, Term value, Term returned, State state) {
+    Term map = call.subject();
+    Heap.Key key = new Heap.Key(call.arguments().get(0));
+    if (state.heap.written(map, key) == null) {
+      state.heap.write(map, Slot.SIZE, terms.plus(state.heap.sizeOf(map), 1));
     }
     machine.checks.change(map, call, state);
-    if (!value.isNull()) {
-      state.facts =
-          Objects.requireNonNullElse(
-              state.facts.assuming(machine.terms.isNull(value), false), state.facts);
-    }
-    machine.obligations.store(map, new Heap.Key(key), value, state);
+    machine.instructions.store(map, key, state.assumeNull(value, false), call.at(), state);
+    return state.giving(returned);
   }
 
-  private List<Exit> putIfAbsent(Invocation call, Term subject, State state) {
-    Terms terms = machine.terms;
-    List<Term> arguments = call.arguments();
-    boolean isSet = arguments.size() == 1;
-    Term found = lookUp(subject, arguments.get(0), call, state);
-    if (isSet && call.isDiscarded()) {
-      put(subject, arguments.get(0), arguments.get(0), call, state);
-      return List.of(Exit.returning(state, terms.nothing()));
-    }
-    return machine.decisions.fork(
-        terms.isNull(found),
-        state,
-        (way, isAbsent) -> {
-          if (isAbsent) {
-            put(
-                subject,
-                arguments.get(0),
-                isSet ? terms.constant(true) : arguments.get(1),
-                call,
-                way);
-          }
-          return List.of(
-              Exit.returning(
-                  way, isSet ? terms.constant(isAbsent) : isAbsent ? terms.nothing() : found));
-        });
+  private Term missOf(Invocation call, List<Term> key, State state) {
+    Miss miss = new Miss(call.site().meaning() == Meaning.REMOVES_KEY);
+    return terms.apply(
+        miss, Exit.both(state.heap.withVersion(call.subject()), key), call.site().returned());
   }
 
-  private void add(Term container, Term element, Invocation call, State state) {
-    Term size = state.facts.simplest(sizeOf(container, state));
-    machine.checks.change(container, call, state);
-    machine.obligations.store(container, new Heap.Index(size), element, state);
-    state.heap.write(container, Heap.Slot.SIZE, machine.terms.plus(size, 1));
-  }
-
-  void change(Term container, Invocation call, State state) {
-    machine.checks.change(container, call, state);
-    machine.unseen.change(container, call.place(), call.arguments(), state);
-    if (call.site().handlers().isEmpty()) {
-      call.arguments().stream()
-          .filter(given -> given.is(Term.Trait.ALLOCATED) || state.promises.containsKey(given))
-          .forEach(
-              given -> machine.obligations.store(container, new Heap.Held(given), given, state));
+  /** A value that is read from the container may be any that has gone into it. */
+  private static void loseTrack(Term container, State state) {
+    for (Term held : container.is(ALLOCATED) ? state.heap.elementsOf(container) : List.<Term>of()) {
+      state.escape(state.owes(List.of(held)) ? List.of(held) : List.of());
     }
   }
 
-  private void remove(Term container, Invocation call, State state) {
-    Term size = state.facts.simplest(sizeOf(container, state));
-    change(container, call, state);
-    state.heap.write(container, Heap.Slot.SIZE, machine.terms.plus(size, -1));
+  private static Term sizeOf(Term container, State state) {
+    return state.facts.simplest(state.heap.sizeOf(container));
   }
 
-  private Term copy(Invocation call, Term source, State state) {
+  private static List<Exit> made(Invocation call, List<Term> elements, State state) {
+    return state.giving(state.heap.fill(call.place().object(), elements));
+  }
+
+  private List<Exit> list(Invocation call, boolean takesNull, State state) {
+    Term missing = call.arguments().stream().filter(state::isNull).findFirst().orElse(null);
+    if (missing != null && !takesNull) {
+      return machine.checks.listOfNull(call, missing, state);
+    }
+    // The one argument of a method with variable arguments may be their array.
+    Term given = call.last();
+    Type type = given.origin() != null ? given.origin().type() : given.declaredType();
+    boolean isArray =
+        type != null
+            ? type.isArray()
+            : given.is(ALLOCATED) && state.heap.written(given, Slot.SIZE) != null;
+    return (isArray && call.arguments().size() == 1 && call.call().parameterType(0).isArray())
+        ? copy(call, given, state)
+        : made(call, call.arguments(), state);
+  }
+
+  /** An int is only a capacity. */
+  private List<Exit> copyOrEmpty(Invocation call, State state) {
+    boolean hasASource =
+        call.arguments().size() == 1 && !call.call().parameterType(0).name().equals("int");
+    return hasASource ? copy(call, call.last(), state) : made(call, List.of(), state);
+  }
+
+  private List<Exit> copy(Invocation call, Term source, State state) {
     if (!state.heap.knowsAllOf(source)) {
-      return opaque(call, sizeOf(source, state), List.of(source), state);
+      return opaque(call, state.heap.sizeOf(source), source, state);
     }
-    Term copy = machine.allocate(call.place());
-    state.heap.replace(copy, state.heap.slotsOf(source));
-    return copy;
+    state.heap.replace(call.place().object(), state.heap.slotsOf(source));
+    return state.giving(call.place().object());
   }
 
-  private Term thinned(Invocation call, Term source, State state) {
-    boolean keepsOne =
-        call.arguments().size() == 1 && Long.valueOf(1).equals(call.arguments().get(0).constant());
-    return keepsOne
-        ? of(
-            machine.allocate(call.place()),
-            List.of(element(source, machine.terms.constant(0), state)),
-            state)
-        : opaque(
-            call,
-            machine.terms.plus(
-                machine.fresh(
-                    call.place(),
-                    Machine.Role.COUNT,
-                    List.of(source),
-                    Term.Trait.COUNT,
-                    Term.Trait.NEVER_NULL),
-                1),
-            List.of(source),
-            state);
+  private List<Exit> thin(Invocation call, Meaning meaning, State state) {
+    Term source = call.subject();
+    if (meaning == Meaning.KEEPS_ONE || Long.valueOf(1).equals(call.last().constant())) {
+      return made(call, List.of(element(source, terms.constant(0), state)), state);
+    }
+    Term more = call.place().fresh(Place.Role.COUNT, List.of(source), COUNT, NEVER_NULL);
+    return opaque(call, terms.plus(more, 1), source, state);
   }
 
-  private List<Exit> firstOrElse(Invocation call, Term container, boolean takes, State state) {
-    boolean wasTested = state.facts.imply(isEmpty(container, state));
-    Term otherwise = call.arguments().isEmpty() ? machine.terms.nothing() : call.arguments().get(0);
+  private List<Exit> first(Invocation call, boolean takes, State state) {
+    Term container = call.subject();
+    Term otherwise = call.arguments().isEmpty() ? terms.nothing() : call.arguments().get(0);
+    boolean isAGuess = otherwise.isNull() && (!state.isEmpty(container) || container.is(ALLOCATED));
     return machine.decisions.fork(
-        isEmpty(container, state),
+        state.heap.isEmpty(container),
         state,
-        (way, isEmpty) -> {
-          if (isEmpty) {
-            return List.of(
-                Exit.returning(
-                    otherwise.isNull() && (!wasTested || container.is(Term.Trait.ALLOCATED))
-                        ? way.guessing(Assumption.EMPTY_OPTIONAL)
-                        : way,
-                    otherwise));
-          }
-          Term head = present(container, way);
-          if (takes) {
-            List<Term> known =
-                way.heap.knowsAllOf(container) ? knownElements(container, way) : null;
-            if (known != null
-                && way.facts
-                    .simplest(sizeOf(container, way))
-                    .equals(machine.terms.constant(known.size()))) {
-              of(container, known.subList(1, known.size()), way);
-            } else {
-              remove(container, call, way);
-            }
-          }
-          return List.of(Exit.returning(way, head));
-        });
+        (way, isEmpty) ->
+            isEmpty
+                ? (isAGuess ? way.guessing(Assumption.EMPTY_OPTIONAL) : way).giving(otherwise)
+                : takes ? take(call, way) : way.giving(present(container, way)));
   }
 
-  /** The first element of an optional or a queue, which is never null. */
-  Term present(Term container, State state) {
-    Term head = element(container, machine.terms.constant(0), state);
-    state.facts =
-        Objects.requireNonNullElse(
-            state.facts.assuming(machine.terms.isNull(head), false), state.facts);
-    return head;
+  private List<Exit> take(Invocation call, State state) {
+    Term queue = call.subject();
+    Term head = present(queue, state);
+    List<Term> known = state.heap.elementsOf(queue);
+    if (!state.heap.knowsAllOf(queue)
+        || !sizeOf(queue, state).equals(terms.constant(known.size()))) {
+      return resize(call, terms.plus(sizeOf(queue, state), -1), head, state);
+    }
+    state.heap.fill(queue, known.subList(1, known.size()));
+    return state.giving(head);
   }
 
   private Term step(Term iterator, boolean advances, State state) {
-    Term source =
-        Objects.requireNonNullElse(state.heap.written(iterator, Heap.Slot.SOURCE), iterator);
-    Term position =
-        Objects.requireNonNullElse(
-            state.heap.written(iterator, Heap.Slot.POSITION), machine.terms.constant(0));
+    Term source = state.heap.slotsOf(iterator).getOrDefault(Slot.SOURCE, iterator);
+    Term position = state.heap.slotsOf(iterator).getOrDefault(Slot.POSITION, terms.constant(0));
     if (!advances) {
-      return machine.terms.less(position, sizeOf(source, state));
+      return terms.less(position, state.heap.sizeOf(source));
     }
-    state.heap.write(iterator, Heap.Slot.POSITION, machine.terms.plus(position, 1));
+    state.heap.write(iterator, Slot.POSITION, terms.plus(position, 1));
     return element(source, position, state);
   }
 
-  /** Whether the one argument of a method with variable arguments is their array. */
-  private boolean isAnArray(Invocation call, State state) {
-    if (call.arguments().size() != 1 || !call.call().parameterType(0).name().endsWith("[]")) {
-      return false;
+  private List<Exit> add(Invocation call, List<Term> elements, State state) {
+    for (Term element : elements) {
+      Term size = sizeOf(call.subject(), state);
+      machine.checks.change(call.subject(), call, state);
+      machine.instructions.store(call.subject(), new Heap.Index(size), element, call.at(), state);
+      state.heap.write(call.subject(), Slot.SIZE, terms.plus(size, 1));
     }
-    Term given = call.arguments().get(0);
-    Type type = given.origin() != null ? given.origin().type() : machine.declaredTypes.get(given);
-    return type == null
-        ? given.is(Term.Trait.ALLOCATED) && state.heap.written(given, Heap.Slot.SIZE) != null
-        : type.name().endsWith("[]");
+    return state.giving(!elements.isEmpty());
+  }
+
+  private List<Exit> addAll(Invocation call, State state) {
+    Term count = sizeOf(call.last(), state);
+    if (count.constant() instanceof Long known
+        && known <= InlineCalls.MAX_ELEMENTS
+        && !call.call().receiverType().isA(Names.MAP)) {
+      LongFunction<Term> at = i -> element(call.last(), terms.constant(i), state);
+      return add(call, LongStream.range(0, known).mapToObj(at).toList(), state);
+    }
+    Term value = call.place().fresh(Place.Role.VALUE, call.operands());
+    return resize(call, state.isEmpty(call.subject()) ? count : null, value, state);
+  }
+
+  private List<Exit> putIfAbsent(Invocation call, State state) {
+    boolean isSet = call.arguments().size() == 1;
+    Term found = lookUp(call, state);
+    if (isSet && call.isDiscarded()) {
+      return put(call, call.last(), terms.nothing(), state);
+    }
+    Term ifAbsent = isSet ? terms.constant(true) : terms.nothing();
+    return machine.decisions.fork(
+        terms.isNull(found),
+        state,
+        (way, isAbsent) ->
+            isAbsent
+                ? put(call, isSet ? ifAbsent : call.last(), ifAbsent, way)
+                : way.giving(isSet ? terms.constant(false) : found));
+  }
+
+  /** Null where a function is yet to be run. */
+  private @Nullable List<Exit> changeSomehow(Invocation call, State state) {
+    change(call, state);
+    Term removed =
+        terms.apply(new Miss(true), state.heap.withVersion(call.subject()), null, OF_THE_RECORD);
+    boolean tells = call.call().method().returnType().name().equals("boolean");
+    Term value =
+        tells
+            ? terms.not(terms.isNull(removed))
+            : call.place().fresh(Place.Role.VALUE, call.operands(), OF_THE_RECORD);
+    return call.site().handlers().isEmpty() ? state.giving(value) : null;
+  }
+
+  /** Changes the subject in an unknown way, but for its size if that is given. */
+  private List<Exit> resize(Invocation call, @Nullable Term size, Term returned, State state) {
+    change(call, state);
+    if (size != null) {
+      state.heap.write(call.subject(), Slot.SIZE, size);
+    }
+    return state.giving(returned);
+  }
+
+  void change(Invocation call, State state) {
+    machine.checks.change(call.subject(), call, state);
+    machine.unseen.change(call.subject(), call.place(), call.arguments(), state);
+    for (Term given : call.site().handlers().isEmpty() ? call.arguments() : List.<Term>of()) {
+      if (given.is(ALLOCATED) || state.promises.containsKey(given)) {
+        machine.instructions.store(call.subject(), new Heap.Held(given), given, call.at(), state);
+      }
+    }
   }
 }

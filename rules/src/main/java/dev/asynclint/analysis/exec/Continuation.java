@@ -1,8 +1,6 @@
 package dev.asynclint.analysis.exec;
 
-import dev.asynclint.analysis.graph.Handler;
 import dev.asynclint.analysis.symbolic.Term;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -19,27 +17,30 @@ record Continuation(
     List<Callback> callbacks,
     Term dependent,
     boolean followsCompletion) {
-
-  /** How the outcome of the inputs becomes that of the dependent future. */
+  /** Whether the inputs' outcome is passed on, goes through a stage, or ends in a callback. */
   enum Kind {
-    /** It is passed on as it is. */
     RELAY,
-    /** As the call's effect says. */
     STAGE,
-    /** A callback is told, and that is all. */
     CALLBACK
   }
 
   /** The head of the future that stands for the request of a call with callbacks. */
   record Request(Place place) {}
 
-  /** A handler, and the closure or object on which it runs. */
-  record Callback(Handler handler, Term self) {}
+  static Continuation relay(Place place, Term from, Term to) {
+    return new Continuation(place, Kind.RELAY, List.of(from), List.of(), to, false);
+  }
+
+  List<Term> selves() {
+    return callbacks.stream().map(Callback::self).toList();
+  }
 
   List<Term> terms() {
-    List<Term> all = new ArrayList<>(inputs);
-    all.add(dependent);
-    callbacks.forEach(callback -> all.add(callback.self()));
-    return all;
+    return Exit.each(List.of(inputs, List.of(dependent), selves()), part -> part);
+  }
+
+  @Override
+  public int hashCode() {
+    return place.hashCode();
   }
 }

@@ -1,143 +1,61 @@
 package dev.asynclint.analysis.exec;
 
 import dev.asynclint.analysis.confidence.Assumption;
-import dev.asynclint.analysis.confidence.Guesses;
+import dev.asynclint.analysis.symbolic.Facts;
+import dev.asynclint.analysis.symbolic.Heap;
 import dev.asynclint.analysis.symbolic.Term;
-import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.model.Call;
-import dev.asynclint.model.Closure;
-import dev.asynclint.model.Field;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
-/** What a record leaves for the next, and the calls that the paths to that have made. */
+/**
+ * How one path of a record ends: what it has assumed, which calls it has made, and what it leaves.
+ */
 public final class Ending {
   private static final Set<Assumption> SETBACKS =
-      EnumSet.of(
-          Assumption.FAILURE,
-          Assumption.NO_ANSWER,
-          Assumption.NO_ROUND,
-          Assumption.NO_ROUND_THOUGH_COUNTED);
+      EnumSet.of(Assumption.NO_ANSWER, Assumption.NO_ROUND, Assumption.NO_ROUND_THOUGH_COUNTED);
 
-  /**
-   * The state that outlives the record.
-   *
-   * @param changes what the record has written there and some choice turns on
-   * @param knowledge what it has found out about the rest
-   */
-  public record Legacy(Map<Term, Map<Object, Term>> changes, Object knowledge) {}
+  private static final int FAILED = 1_000;
 
-  /**
-   * How the record has fared.
-   *
-   * @param failsTheJob whether it ends with an exception, or with a result that has failed
-   * @param setbacks how many kinds of thing have failed, or have come back empty, on the way
-   */
-  public record Course(boolean failsTheJob, long setbacks) {}
+  private final State state;
+  private final boolean fails;
+  private final Guards guards;
+  private final int setbacks;
 
-  final State state;
-  private final Legacy legacy;
-  private final Course course;
-  private final Observations record;
-  private History history;
-  private @Nullable Map<Call, List<Guesses>> calls;
-
-  Ending(State state, boolean fails, Set<Object> tested, Observations record) {
-    this.record = record;
+  Ending(State state, boolean throwsOut, Guards guards) {
     this.state = state;
-    this.history = state.history;
-    Guesses guesses = state.guesses;
-    // A loop that was cut short would have gone on, and not come to the failure.
-    boolean failsTheJob =
-        fails && !guesses.restOn(guess -> guess.assumption() == Assumption.UNCOUNTED_ROUNDS);
-    this.course =
-        new Course(
-            failsTheJob,
-            fails
-                ? Integer.MAX_VALUE
-                : guesses.fewest(guess -> SETBACKS.contains(guess.assumption())));
-    Map<Term, Map<Object, Term>> changes = new LinkedHashMap<>();
-    Merger.sharedPartOf(state)
-        .forEach(
-            (object, slots) ->
-                slots.forEach(
-                    (slot, value) -> {
-                      if (tested.contains(slot instanceof Field ? slot : object)) {
-                        changes
-                            .computeIfAbsent(object, unused -> new LinkedHashMap<>())
-                            .put(slot, value);
-                      }
-                    }));
-    this.legacy =
-        new Legacy(
-            changes,
-            changes.isEmpty()
-                ? Map.of()
-                : state
-                    .facts
-                    .about(
-                        term ->
-                            term.is(Term.Trait.SHARED)
-                                && !term.is(Term.Trait.OF_THE_RECORD)
-                                && !term.is(Term.Trait.VARYING)
-                                && term.any(part -> isChanged(part, changes)))
-                    .asKey());
+    this.guards = guards;
+    this.fails = throwsOut || state.promiseOf(state.result).failure() != null;
+    int failed = state.guesses.restOn(Assumption.FAILURE) ? FAILED : 0;
+    this.setbacks = failed + state.guesses.fewest(SETBACKS::contains);
   }
 
-  private static boolean isChanged(Term place, Map<Term, Map<Object, Term>> changes) {
-    return !place.operands().isEmpty()
-        && (changes.containsKey(place)
-            || changes.getOrDefault(place.operand(0), Map.of()).containsKey(place.head()));
+  public Heap heap() {
+    return state.heap;
   }
 
-  /** One for each legacy and course. */
-  static List<Ending> distinct(List<Ending> all) {
-    Map<Object, Ending> distinct = new LinkedHashMap<>();
-    for (Ending ending : all) {
-      Ending kept =
-          distinct.computeIfAbsent(List.of(ending.legacy, ending.course), unused -> ending);
-      kept.history = kept.history.or(ending.history);
-    }
-    return List.copyOf(distinct.values());
+  public Facts facts() {
+    return state.facts;
   }
 
-  public Legacy legacy() {
-    return legacy;
+  /** The outcomes of its tests of what outlives the record. */
+  public Map<Term, Boolean> conditions() {
+    return guards.in(List.of(state.outcomes), Term::isState).get(0);
   }
 
-  public Course course() {
-    return course;
+  public boolean follows(PathConditions call) {
+    return state.calls.testBit(call.number);
   }
 
-  public Set<Call> calls() {
-    return guessesByCall().keySet();
+  /** A loop that was cut short would have gone on, and not come to the failure. */
+  public boolean failsTheJob() {
+    return fails && !state.guesses.restOn(Assumption.UNCOUNTED_ROUNDS);
   }
 
-  /**
-   * Whether its record has run the frame, or has run the code around a local function and passed it
-   * by.
-   */
-  public boolean hasDecided(Frame frame) {
-    boolean isLocal =
-        frame.code() instanceof Closure || frame.code().owner().enclosingMethod() != null;
-    Frame around = isLocal && !record.skipped.contains(frame.body()) ? frame.enclosing() : null;
-    return record.entered.contains(frame.body())
-        || (around != null && record.entered.contains(around.body()));
-  }
+  /** How much has come back empty on the way. A failure counts for more than all that. */
+  public int setbacks() {
 
-  /** The guesses of each path that makes the call. */
-  public List<Guesses> guessesFor(Call call) {
-    return guessesByCall().getOrDefault(call, List.of());
-  }
-
-  private Map<Call, List<Guesses>> guessesByCall() {
-    if (calls == null) {
-      calls = history.calls();
-    }
-    return calls;
+    return fails ? Integer.MAX_VALUE : setbacks;
   }
 }

@@ -5,18 +5,14 @@ import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Type;
-import java.util.Comparator;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An exception, or the failure of a future.
- *
- * @param type null for an unchecked exception of unknown class
- * @param trace the calls that lead to where it starts
+ * An exception, or the failure of a future, and its way. The type is null where it is not known.
  */
 record Failure(Term exception, @Nullable Type type, Basis basis, Trace trace) {
-
   /** The reason to believe in it. */
   enum Basis {
     /** The project throws it. */
@@ -29,15 +25,28 @@ record Failure(Term exception, @Nullable Type type, Basis basis, Trace trace) {
     POSSIBLE
   }
 
-  /** Whether and how surely a clause takes it. */
-  enum Match {
-    NEVER,
-    PERHAPS,
-    SURELY
-  }
-
   private static final Set<String> CATCH_ALL =
       Set.of(Names.THROWABLE, "java.lang.Exception", Names.RUNTIME_EXCEPTION);
+
+  /** These say "this cannot happen", and are no outcome of a request. */
+  private static final Set<String> ASSERTIONS =
+      Set.of("java.lang.AssertionError", "java.lang.UnsupportedOperationException");
+
+  /** Without a statement, it is what a {@code finally} has interrupted. */
+  static Failure thrownBy(
+      Stmt.@Nullable Throw statement, Term exception, State state, CallingContext context) {
+    if (state.failure != null && (statement == null || state.failure.exception.equals(exception))) {
+      state.hasTold |= statement != null;
+      return state.failure;
+    } else if (statement == null) {
+      return new Failure(exception, null, Basis.POSSIBLE, Trace.EMPTY);
+    }
+    state.tell();
+    Type type = Objects.requireNonNullElse(exception.exactType(), statement.type());
+    Trace trace = context.traceTo(statement.span(), "throws " + type.simpleName());
+    return new Failure(
+        exception, type, ASSERTIONS.contains(type.name()) ? Basis.POSSIBLE : Basis.WRITTEN, trace);
+  }
 
   boolean isExpected() {
     return basis != Basis.POSSIBLE;
@@ -47,24 +56,17 @@ record Failure(Term exception, @Nullable Type type, Basis basis, Trace trace) {
     return new Failure(exception, type, Basis.POSSIBLE, trace);
   }
 
-  Match match(Stmt.Catch clause) {
-    return clause.types().stream()
-        .map(this::match)
-        .max(Comparator.naturalOrder())
-        .orElse(Match.NEVER);
+  boolean isSurely(Type caught) {
+    boolean isUnknown = type == null || type.isPartlyUnknown();
+    return (type != null && type.ancestry().contains(caught))
+        || (isUnknown && CATCH_ALL.contains(caught.name()));
   }
 
-  private Match match(Type caught) {
-    boolean isUnknown = type == null || type.isPartlyUnknown();
-    if ((type != null && type.ancestry().contains(caught))
-        || (isUnknown && CATCH_ALL.contains(caught.name()))) {
-      return Match.SURELY;
+  boolean mayBe(Type caught) {
+    if (type == null || caught.isPartlyUnknown()) {
+      return caught.isPartlyUnknown() || caught.isA(Names.RUNTIME_EXCEPTION);
     }
-    boolean may =
-        caught.isPartlyUnknown()
-            || (type == null
-                ? caught.isA(Names.RUNTIME_EXCEPTION)
-                : isUnknown || (exception.exactType() == null && caught.ancestry().contains(type)));
-    return may ? Match.PERHAPS : Match.NEVER;
+    return type.isPartlyUnknown()
+        || (exception.exactType() == null && caught.ancestry().contains(type));
   }
 }

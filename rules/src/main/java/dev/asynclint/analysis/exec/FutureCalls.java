@@ -1,12 +1,16 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.symbolic.Term.Trait.BLURRED;
+import static dev.asynclint.analysis.symbolic.Term.Trait.OF_THE_RECORD;
+
 import dev.asynclint.analysis.confidence.Assumption;
-import dev.asynclint.analysis.graph.Lane;
+import dev.asynclint.analysis.confidence.Guesses;
+import dev.asynclint.analysis.exec.Promise.Completer;
 import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.analysis.symbolic.Terms;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Meaning;
-import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
@@ -14,150 +18,112 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The catalogued calls that make, chain, complete, test and wait for futures. */
-final class FutureCalls {
-  private final Machine machine;
-
-  FutureCalls(Machine machine) {
-    this.machine = machine;
-  }
-
+record FutureCalls(Machine machine, Terms terms) {
   /** Null for any other call. */
   @Nullable List<Exit> run(Invocation call, State state) {
     Effect effect = call.site().effect();
-    Meaning meaning = machine.scope.meaning(call.call());
+    Meaning meaning = call.site().meaning();
     Term subject = call.valueOf(call.call().subject());
-    if (call.call().dispatch() == Call.Dispatch.NEW
-        && call.call().method().owner().name().equals(Names.COMPLETABLE_FUTURE)) {
-      return List.of(Exit.returning(state, promise(call, Promise.Completer.PROJECT, state)));
+    if (meaning == Meaning.MAKES_PROMISE && call.call().isNew()) {
+      return state.giving(make(call, Promise.pending(Completer.PROJECT), state));
     } else if (effect == Effect.READY || effect == Effect.FAILED) {
-      return Names.isFuture(call.call().method().returnType()) ? ready(call, subject, state) : null;
+      Promise done =
+          effect == Effect.FAILED
+              ? failed(call, subject, state)
+              : Promise.of(subject != null ? subject : terms.nothing());
+      return Names.isFuture(call.call().method().returnType())
+          ? state.giving(make(call, done, state))
+          : null;
     } else if (effect == Effect.STARTS) {
-      return start(call, meaning, state);
+      return start(call, state);
     } else if (effect == Effect.AWAITS_ALL || (effect == null && meaning == Meaning.AWAITS_ANY)) {
       return awaitAll(call, state);
-    } else if (meaning == Meaning.AWAITS_OTHERS) {
+    } else if (call.site().is(Meaning.AWAITS_OTHERS, Meaning.AWAITS_OPENING)) {
       state.hasAwaitedAll = true;
-      return Exit.then(
-          Exit.all(machine.scheduler.runUntil(null, call, state), machine.terms.nothing()),
-          (after, unused) -> machine.unseen.call(call, after));
+      return Exit.each(
+          machine.scheduler.runUntil(null, call, state), after -> machine.unseen.call(call, after));
     } else if (subject == null) {
       return null;
-    } else if (meaning == Meaning.POLLS_FUTURE) {
-      return poll(
-          call,
-          subject,
-          state,
-          (way, done) ->
-              done == null
-                  ? List.of(Exit.returning(way, call.arguments().get(0)))
-                  : outcomeOf(done, call, way));
-    } else if (meaning == Meaning.TELLS_STATE) {
-      return poll(
-          call,
-          subject,
-          state,
-          (way, done) ->
-              List.of(
-                  Exit.returning(
-                      way,
-                      machine.terms.constant(
-                          done == null
-                              ? "RUNNING"
-                              : done.failure() == null ? "SUCCESS" : "FAILED"))));
+    } else if (effect == Effect.TESTS_DONE
+        || call.site().is(Meaning.POLLS_FUTURE, Meaning.TELLS_STATE)) {
+      return poll(call, subject, state);
     } else if (effect == null) {
       return null;
     }
     return switch (effect) {
-      case COMPLETES, FAILS -> complete(call, subject, meaning, state);
+      case COMPLETES, FAILS -> complete(call, subject, state);
       case JOINS -> join(call, subject, state);
-      case TESTS_DONE -> poll(call, subject, state, (way, done) -> test(done, meaning, way));
       case TESTS_SUCCESS, TESTS_FAILURE, GETS_VALUE, GETS_CAUSE ->
-          inspect(call, subject, effect, state);
+          Exit.each(
+              machine.scheduler.await(subject, call, state), way -> inspect(effect, subject, way));
       case ADAPTS ->
-          call.arguments().size() == (call.receiver() == null ? 1 : 0)
-              ? List.of(Exit.returning(state, subject))
-              : stage(call, subject, state);
+          call.operands().size() == 1 ? state.giving(subject) : stage(call, subject, state);
       default -> effect.isStage() ? stage(call, subject, state) : null;
     };
   }
 
   /** Unseen code is given callbacks, and so makes a request of its own. */
-  List<Exit> callBack(
-      Invocation call, List<Continuation.Callback> callbacks, Term value, State state) {
-    Term request = machine.terms.symbol(new Continuation.Request(call.place()), null);
-    return Exit.all(
-        machine.scheduler.register(
-            call, Continuation.Kind.CALLBACK, List.of(request), callbacks, request, state),
-        value);
+  List<Exit> callBack(Invocation call, List<Callback> callbacks, Term value, State state) {
+    Term request = terms.symbol(new Continuation.Request(call.place()), null);
+    return Exit.then(
+        chain(call, List.of(request), callbacks, request, state), (way, it) -> way.giving(value));
   }
 
-  private Term promise(Invocation call, Promise.Completer completer, State state) {
-    Term future = machine.allocate(call.place());
-    state.promises.put(future, Promise.pending(completer));
-    return future;
+  /** Gives the future that depends on the inputs. A request depends on itself. */
+  private List<Exit> chain(
+      Invocation call, List<Term> inputs, List<Callback> callbacks, Term future, State state) {
+    boolean isARequest = future.head() instanceof Continuation.Request;
+    if (!isARequest) {
+      state.promises.putIfAbsent(future, Promise.pending(Completer.STAGE));
+    }
+    state.mayHaveAwaitedItsHandlers = false;
+    Continuation.Kind kind = isARequest ? Continuation.Kind.CALLBACK : Continuation.Kind.STAGE;
+    boolean follows = state.isAnswered() && !call.racesWithTheAnswer(state);
+    var next = new Continuation(call.place(), kind, inputs, callbacks, future, follows);
+    return Exit.all(machine.scheduler.register(next, call.pinning(List.of(future)), state), future);
   }
 
-  private List<Exit> ready(Invocation call, @Nullable Term given, State state) {
-    Term future = machine.allocate(call.place());
-    boolean succeeds = call.site().effect() == Effect.READY;
-    state.promises.put(
-        future,
-        new Promise(
-            Promise.Completer.STAGE,
-            succeeds ? Objects.requireNonNullElse(given, machine.terms.nothing()) : null,
-            succeeds ? null : failure(call, given, state),
-            false,
-            null));
-    return List.of(Exit.returning(state, future));
+  private static Term make(Invocation call, Promise promise, State state) {
+    state.promises.put(call.place().object(), promise);
+    return call.place().object();
   }
 
-  private Failure failure(Invocation call, @Nullable Term exception, State state) {
-    Failure fresh = machine.unseen.failure(call.place(), null, Failure.Basis.REQUEST);
-    return state.failure != null && Objects.equals(state.failure.exception(), exception)
-        ? state.failure
-        : fresh;
+  private static Promise failed(Invocation call, @Nullable Term exception, State state) {
+    Failure last = state.failure;
+    boolean isPassedOn = last != null && Objects.equals(last.exception(), exception);
+    return Promise.of(
+        (last != null && isPassedOn) ? last : call.place().failure(null, Failure.Basis.REQUEST));
   }
 
-  private @Nullable List<Exit> start(Invocation call, @Nullable Meaning meaning, State state) {
-    List<Continuation.Callback> work = machine.handlers.givenTo(call, state);
+  private @Nullable List<Exit> start(Invocation call, State state) {
+    List<Callback> work = Handlers.givenTo(call, state);
+    Set<Term> given = state.heap.reachableFrom(call.arguments());
+    boolean isAside = (call.isDiscarded() || call.call().isNew()) && call.at().isConditional();
+    if (!isAside
+        || state.tracks(given)
+        || given.stream().anyMatch(part -> part.is(OF_THE_RECORD))) {
+      machine.observed.servingARecord.add(call.call());
+    }
     if (work.isEmpty()) {
       return null;
     }
-    List<Exit> exits = new ArrayList<>(machine.unseen.exceptions(call, state));
-    Term receiver = call.receiver();
-    boolean completesItsReceiver = receiver != null && state.promises.containsKey(receiver);
-    Term future =
-        completesItsReceiver && receiver != null
-            ? receiver
-            : promise(call, Promise.Completer.STAGE, state);
-    Term signal = machine.fresh(call.place(), Machine.Role.REQUEST, List.of());
-    state.promises.put(signal, Promise.pending(Promise.Completer.STAGE));
-    if (work.get(0).handler().lane() == Lane.Plain.CALLER) {
-      state.promises.put(
-          signal, new Promise(Promise.Completer.STAGE, machine.terms.nothing(), null, false, null));
-    } else {
-      state.schedule(
-          new Task(
-              meaning == Meaning.DELAYS || meaning == Meaning.REPEATS
-                  ? Task.Kind.DELAY
-                  : Task.Kind.START,
-              signal,
-              call.place(),
-              null));
+    List<Exit> exits = machine.unseen.exceptions(call, state);
+    boolean completesItsReceiver =
+        call.receiver() != null && state.promises.containsKey(call.subject());
+    Term future = completesItsReceiver ? call.subject() : call.place().object();
+    Term signal = call.place().fresh(Place.Role.REQUEST, List.of());
+    boolean isDirect = work.get(0).handler().runsInItsCaller();
+    state.promises.put(
+        signal, isDirect ? Promise.of(terms.nothing()) : Promise.pending(Completer.STAGE));
+    Task.Kind kind = call.site().isTimer() ? Task.Kind.DELAY : Task.Kind.START;
+    if (!isDirect) {
+      state.schedule(new Task(kind, signal, call.place(), null));
     }
-    if (meaning == Meaning.REPEATS) {
-      machine.obligations.escape(call.arguments(), state);
-    }
-    exits.addAll(
-        Exit.all(
-            machine.scheduler.register(
-                call, Continuation.Kind.STAGE, List.of(signal), work, future, state),
-            future));
-    return exits;
+    state.escape(call.site().meaning() == Meaning.REPEATS ? call.arguments() : List.of());
+    return Exit.both(exits, chain(call, List.of(signal), work, future, state));
   }
 
   private List<Exit> awaitAll(Invocation call, State state) {
@@ -166,205 +132,133 @@ final class FutureCalls {
       if (!state.heap.knowsAllOf(given) || state.promises.containsKey(given)) {
         inputs.add(given);
       }
-      inputs.addAll(machine.containers.knownElements(given, state));
+      inputs.addAll(state.heap.elementsOf(given));
     }
     inputs.removeIf(Term::isConstant);
-    Term future = promise(call, Promise.Completer.STAGE, state);
-    return Exit.all(
-        machine.scheduler.register(
-            call, Continuation.Kind.STAGE, List.copyOf(inputs), List.of(), future, state),
-        future);
+    return chain(call, List.copyOf(inputs), List.of(), call.place().object(), state);
   }
 
   private List<Exit> stage(Invocation call, Term subject, State state) {
-    Term other =
-        call.receiver() == null
-            ? null
-            : call.valueOf(call.call().argumentOfType(Names.COMPLETION_STAGE));
-    List<Continuation.Callback> callbacks = machine.handlers.givenTo(call, state);
-    Term future = promise(call, Promise.Completer.STAGE, state);
+    Expr second = call.call().argumentOfType(Names.COMPLETION_STAGE);
+    Term other = call.receiver() == null ? null : call.valueOf(second);
+    List<Term> inputs = other == null ? List.of(subject) : List.of(subject, other);
+    List<Callback> callbacks = Handlers.givenTo(call, state);
+    Promise pending = Promise.pending(Completer.STAGE);
     if (callbacks.isEmpty()) {
-      machine.obligations.escape(
-          call.arguments().stream()
-              .filter(given -> !given.equals(subject) && !Objects.equals(given, other))
-              .toList(),
-          state);
+      state.escape(call.arguments().stream().filter(given -> !inputs.contains(given)).toList());
       // A handler that cannot be seen may pass the failure on.
-      if (call.site().effect() == Effect.OBSERVES || call.site().effect() == Effect.SEES_FAILURE) {
-        state.promises.computeIfPresent(future, (unused, promise) -> promise.escaped());
-      }
+      pending = call.site().is(Effect.OBSERVES, Effect.SEES_FAILURE) ? pending.escaped() : pending;
     }
-    return Exit.all(
-        machine.scheduler.register(
-            call,
-            Continuation.Kind.STAGE,
-            other == null ? List.of(subject) : List.of(subject, other),
-            callbacks,
-            future,
-            state),
-        future);
+    return chain(call, inputs, callbacks, make(call, pending, state), state);
   }
 
-  private List<Exit> complete(
-      Invocation call, Term future, @Nullable Meaning meaning, State state) {
+  private List<Exit> complete(Invocation call, Term future, State state) {
     boolean succeeds = call.site().effect() == Effect.COMPLETES;
-    Term given = call.arguments().isEmpty() ? machine.terms.nothing() : call.arguments().get(0);
+    Term given = call.arguments().isEmpty() ? terms.nothing() : call.arguments().get(0);
+    Term value = succeeds ? given : null;
     if (machine.sites.futures().setsDeadline(call.call())) {
-      return Exit.all(
-          machine.scheduler.setDeadline(call, future, succeeds ? given : null, state), future);
+      machine.scheduler.setDeadline(
+          new Task(Task.Kind.DEADLINE, future, call.place(), value), state);
+      return state.giving(future);
     }
-    Term wasPending = machine.terms.constant(!state.isDone(future));
-    if (!state.promises.containsKey(future)
-        && (future.origin() == null || !future.operands().isEmpty())) {
-      machine.run.observed.endARequest();
-      if (meaning != Meaning.CANCELS) {
-        state.tell();
-      }
-      return List.of(
-          Exit.returning(
-              state,
-              machine.fresh(
-                  call.place(), Machine.Role.VALUE, List.of(future), Term.Trait.OF_THE_RECORD)));
-    }
-    Promise.Completion completion =
-        machine.checks.complete(call, future, succeeds ? given : null, state);
-    if (!succeeds && meaning != Meaning.CANCELS) {
+    boolean isAnothers =
+        !state.promises.containsKey(future) && (future.origin() == null || !future.isSymbol());
+    Promise.Completion completion = machine.checks.complete(call, future, value, state);
+    if ((isAnothers || !succeeds) && call.site().meaning() != Meaning.CANCELS) {
       state.tell();
     }
+    if (isAnothers) {
+      machine.observed.defects.endsARequest |= machine.entryPoint.isTimeout();
+      return state.giving(call.place().fresh(Place.Role.VALUE, List.of(future), OF_THE_RECORD));
+    }
+    Term wasPending = terms.constant(!state.isDone(future));
     Promise outcome =
-        new Promise(
-            Promise.Completer.PROJECT,
-            succeeds ? given : null,
-            succeeds ? null : failure(call, given, state),
-            false,
-            completion);
+        Promise.UNSEEN.with(succeeds ? Promise.of(given) : failed(call, given, state), completion);
     return Exit.all(machine.scheduler.settle(future, outcome, call, state), wasPending);
   }
 
   private List<Exit> join(Invocation call, Term future, State state) {
-    boolean isKnownDone = state.isDone(future) || isAmongTheAwaited(future, state);
-    machine.run.observed.join(call.site(), !isKnownDone, state.guesses);
-    state.mayHaveWaited = true;
+    boolean isAwaited = isAmongTheAwaited(future, state);
+    boolean isPending = !isAwaited && !state.isDone(future);
+    for (Object key : List.of(call.site(), call.call())) {
+      machine.observed.pendingJoins.merge(
+          key, isPending ? state.guesses : Guesses.NEVER, Guesses::or);
+    }
+    state.mayHaveAwaitedItsHandlers = true;
+    if (isAwaited) {
+      return state.giving(terms.apply(Place.Role.ANSWER, List.of(future), null, OF_THE_RECORD));
+    }
     List<Exit> exits =
-        new ArrayList<>(
-            call.isCaught() && !isKnownDone ? machine.unseen.exceptions(call, state) : List.of());
-    if (isKnownDone && !state.isDone(future)) {
-      exits.add(
-          Exit.returning(
-              state,
-              machine.terms.apply(
-                  Machine.Role.ANSWER, List.of(future), null, Term.Trait.OF_THE_RECORD)));
-      return exits;
-    }
-    for (State after : machine.scheduler.await(future, call, state)) {
-      Promise done = after.promises.get(future);
-      exits.addAll(
-          done != null && done.isDone()
-              ? outcomeOf(done, call, after)
-              : List.of(
-                  Exit.returning(
-                      after,
-                      machine.fresh(
-                          call.place(),
-                          Machine.Role.ANSWER,
-                          List.of(),
-                          Term.Trait.OF_THE_RECORD))));
-    }
-    return exits;
+        (isPending && call.at().isCaught()) ? machine.unseen.exceptions(call, state) : List.of();
+    List<State> ways = machine.scheduler.await(future, call, state);
+    return Exit.both(exits, Exit.each(ways, way -> outcomeOf(future, call, way)));
   }
 
   /** A future that is found in a collection, once a collection of futures is done. */
   private static boolean isAmongTheAwaited(Term future, State state) {
     return state.hasAwaitedAll
         && !state.promises.containsKey(future)
-        && (!future.operands().isEmpty()
-            || future.origin() == null
-            || future.is(Term.Trait.BLURRED));
+        && (!future.isSymbol() || future.origin() == null || future.is(BLURRED));
   }
 
-  private static List<Exit> outcomeOf(Promise done, Invocation call, State state) {
-    Failure failure = done.failure();
+  private static List<Exit> outcomeOf(Term future, Invocation call, State state) {
+    Failure failure = state.promiseOf(future).failure();
     if (failure == null) {
-      return List.of(Exit.returning(state, Objects.requireNonNull(done.value())));
+      return state.giving(
+          Objects.requireNonNullElse(state.promiseOf(future).value(), call.place().answer()));
     }
-    Type wrapper =
-        call.call().method().thrownTypes().stream()
-            .filter(type -> type.isA("java.util.concurrent.ExecutionException"))
-            .findFirst()
-            .orElse(null);
-    return List.of(
-        Exit.throwing(
-            state,
-            new Failure(
-                failure.exception(),
-                wrapper,
-                failure.isExpected() ? Failure.Basis.REQUEST : Failure.Basis.POSSIBLE,
-                call.place().trace())));
+    Type wrapper = null;
+    for (Type type : call.call().method().thrownTypes()) {
+      wrapper = type.isA("java.util.concurrent.ExecutionException") ? type : wrapper;
+    }
+    Failure.Basis basis = failure.isExpected() ? Failure.Basis.REQUEST : Failure.Basis.POSSIBLE;
+    return state.throwing(new Failure(failure.exception(), wrapper, basis, call.place().trace()));
   }
 
-  /** Goes on with the future pending, which is null, and with each way in which it can be done. */
-  private List<Exit> poll(
-      Invocation call,
-      Term future,
-      State state,
-      BiFunction<State, @Nullable Promise, List<Exit>> next) {
-    Promise now = state.promises.get(future);
-    if (now != null && (now.isDone() || (future.equals(machine.run.result) && !now.isEscaped()))) {
-      return next.apply(state, now.isDone() ? now : null);
+  /** Goes on with each way in which the future can be done, and with it pending. */
+  private List<Exit> poll(Invocation call, Term future, State state) {
+    List<State> ways = new ArrayList<>();
+    if (!state.isDone(future) && !(future.equals(state.result) && state.isOpen())) {
+      ways.addAll(machine.scheduler.await(future, call, state.copy()));
+      ways.removeIf(way -> !way.isDone(future));
     }
-    List<Exit> exits = new ArrayList<>();
-    boolean isAwaited = isAmongTheAwaited(future, state);
-    for (State after : machine.scheduler.await(future, call, state.copy())) {
-      Promise done = after.promises.get(future);
-      if (done != null && done.isDone()) {
-        exits.addAll(next.apply(after, done));
-      }
+    if (!isAmongTheAwaited(future, state)) {
+      ways.add(state);
     }
-    if (!isAwaited) {
-      exits.addAll(next.apply(state, null));
-    }
-    return exits;
+    return Exit.each(ways, way -> tell(call, future, way));
   }
 
-  private List<Exit> test(@Nullable Promise done, @Nullable Meaning meaning, State state) {
-    boolean hasFailed = done != null && done.failure() != null;
-    state.unexamined = null;
-    if (meaning == Meaning.TESTS_CANCELLED && hasFailed) {
-      return List.of(
-          Exit.returning(
-              state.copy().guessing(Assumption.CANCELLATION), machine.terms.constant(true)),
-          Exit.returning(state, machine.terms.constant(false)));
-    }
-    boolean holds =
-        meaning == Meaning.TESTS_FAILED
-            ? hasFailed
-            : meaning == Meaning.TESTS_SUCCEEDED
-                ? done != null && !hasFailed
-                : done != null && meaning != Meaning.TESTS_CANCELLED;
-    return List.of(Exit.returning(state, machine.terms.constant(holds)));
+  private List<Exit> tell(Invocation call, Term future, State state) {
+    Promise now = state.promiseOf(future);
+    boolean hasFailed = now.failure() != null;
+    Meaning meaning = Objects.requireNonNullElse(call.site().meaning(), Meaning.PURE);
+    state.unexamined = call.site().effect() == Effect.TESTS_DONE ? null : state.unexamined;
+    return switch (meaning) {
+      case POLLS_FUTURE ->
+          now.isDone() ? outcomeOf(future, call, state) : state.giving(call.last());
+      case TELLS_STATE ->
+          state.giving(terms.constant(hasFailed ? "FAILED" : now.isDone() ? "SUCCESS" : "RUNNING"));
+      case TESTS_CANCELLED ->
+          Exit.both(
+              hasFailed ? state.copy().guessing(Assumption.CANCELLATION).giving(true) : List.of(),
+              state.giving(false));
+      case TESTS_FAILED -> state.giving(hasFailed);
+      case TESTS_SUCCEEDED -> state.giving(now.value() != null);
+      default -> state.giving(now.isDone());
+    };
   }
 
   /** The outcome of a request is treated as a future that is done. */
-  private List<Exit> inspect(Invocation call, Term outcome, Effect effect, State state) {
-    Terms terms = machine.terms;
-    List<Exit> exits = new ArrayList<>();
-    for (State after : machine.scheduler.await(outcome, call, state)) {
-      Promise done = after.promises.get(outcome);
-      Failure failure = done == null ? null : done.failure();
-      Term value = done == null ? null : done.value();
-      if (effect != Effect.GETS_VALUE) {
-        after.unexamined = null;
-      }
-      exits.add(
-          Exit.returning(
-              after,
-              switch (effect) {
-                case TESTS_SUCCESS -> terms.constant(value != null);
-                case TESTS_FAILURE -> terms.constant(failure != null);
-                case GETS_CAUSE -> failure == null ? terms.nothing() : failure.exception();
-                default -> value != null ? value : machine.handlers.missing(after);
-              }));
-    }
-    return exits;
+  private List<Exit> inspect(Effect effect, Term outcome, State state) {
+    Promise done = state.promiseOf(outcome);
+    state.unexamined = effect == Effect.GETS_VALUE ? state.unexamined : null;
+    return switch (effect) {
+      case TESTS_SUCCESS -> state.giving(done.value() != null);
+      case TESTS_FAILURE -> state.giving(done.failure() != null);
+      case GETS_CAUSE ->
+          state.giving(done.failure() == null ? terms.nothing() : done.failure().exception());
+      default ->
+          state.giving(done.value() != null ? done.value() : machine.handlers.missing(state));
+    };
   }
 }

@@ -2,365 +2,276 @@ package dev.asynclint.analysis.exec;
 
 import dev.asynclint.analysis.confidence.Assumption;
 import dev.asynclint.analysis.symbolic.Term;
+import dev.asynclint.analysis.symbolic.Terms;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Meaning;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The library calls that run their function before they return, as {@code forEach} does. */
-final class InlineCalls {
+record InlineCalls(Machine machine, Terms terms) {
   static final int MAX_ELEMENTS = 8;
 
   /** Of a collection whose size is not known. */
   private static final int GUESSED_ELEMENTS = 2;
-
-  /** A path, and the values that the function has given on it so far. */
-  private record Progress(State state, List<Term> values) {}
-
-  private final Machine machine;
-
-  InlineCalls(Machine machine) {
-    this.machine = machine;
-  }
 
   /** Null for any other call, and for one whose function is not worth running. */
   @Nullable List<Exit> run(Meaning meaning, Invocation call, State state) {
     Term subject = call.receiver();
     if (subject == null) {
       return null;
+    } else if (meaning == Meaning.GETS_FIRST_OR_THROWS) {
+      List<Exit> ways =
+          machine.unseen.require(terms.not(state.heap.isEmpty(subject)), call, subject, state);
+      return Exit.then(ways, (way, unused) -> way.giving(machine.containers.present(subject, way)));
     }
-    List<Continuation.Callback> functions = machine.handlers.givenTo(call, state);
-    if (meaning == Meaning.GETS_FIRST_OR_THROWS) {
-      return Exit.then(
-          machine.unseen.require(
-              machine.terms.not(machine.containers.isEmpty(subject, state)), call, subject, state),
-          (way, unused) -> List.of(Exit.returning(way, machine.containers.present(subject, way))));
-    } else if (functions.size()
-            != call.arguments().size() - (meaning == Meaning.COMPUTES_IF_ABSENT ? 1 : 0)
-        || functions.isEmpty()) {
-      return withoutFunction(meaning, call, subject, state);
+    List<Callback> functions = Handlers.givenTo(call, state);
+    boolean isByKey = call.site().is(Meaning.COMPUTES_IF_ABSENT, Meaning.COMPUTES, Meaning.MERGES);
+    if (functions.isEmpty()
+        || functions.size() != (isByKey ? 1 : call.arguments().size())
+        || !functions.stream().allMatch(each -> isAffordable(each, state))) {
+      return withoutFunction(meaning, call, state);
     }
-    Continuation.Callback function = functions.get(0);
-    if (!functions.stream().allMatch(each -> isAffordable(each, state))) {
-      return withoutFunction(meaning, call, subject, state);
-    }
-    boolean isOptional = call.site().effect() == Effect.CALLS_MAYBE;
+    Callback first = functions.get(0);
     return switch (meaning) {
-      case COMPUTES_IF_ABSENT -> computeIfAbsent(call, subject, function, state);
+      case COMPUTES_IF_ABSENT, COMPUTES, MERGES -> compute(meaning, call, first, state);
       case IF_PRESENT, GETS_FIRST_OR_CALLS ->
-          machine.decisions.fork(
-              machine.containers.isEmpty(subject, state),
-              state,
-              (way, isEmpty) -> {
-                if (isEmpty && (meaning == Meaning.GETS_FIRST_OR_CALLS || functions.size() > 1)) {
-                  return apply(call, functions.get(functions.size() - 1), List.of(), way);
-                } else if (!isEmpty && meaning == Meaning.IF_PRESENT) {
-                  return apply(
-                      call, function, List.of(machine.containers.present(subject, way)), way);
-                }
-                machine.obligations.skip(call, " does not run its function", way);
-                return List.of(
-                    Exit.returning(
-                        way,
-                        isEmpty
-                            ? machine.terms.nothing()
-                            : machine.containers.present(subject, way)));
-              });
-      case FOR_EACH, MAPS, FILTERS, ANY_MATCH, ALL_MATCH, NONE_MATCH ->
-          isOptional
-                  || meaning == Meaning.FOR_EACH
-                  || matters(function, state)
-                  || state.heap.knowsAllOf(subject)
-              ? overElements(meaning, call, subject, function, state)
-              : withoutFunction(meaning, call, subject, state);
+          Exit.each(
+              machine.decisions.decide(state.heap.isEmpty(subject), state),
+              way -> onOptional(way, call, functions));
+      case FOR_EACH -> overElements(meaning, call, first, state);
+      case MAPS, FILTERS, ANY_MATCH, ALL_MATCH, NONE_MATCH ->
+          (isOptional(call) || state.heap.knowsAllOf(subject) || matters(first, call, state))
+              ? overElements(meaning, call, first, state)
+              : withoutFunction(meaning, call, state);
       default -> null;
     };
   }
 
-  /**
-   * For a call of which only the effect is known. It gives the value unless the function's is
-   * plain.
-   */
-  List<Exit> runAny(
-      Invocation call, List<Continuation.Callback> functions, Term value, State state) {
+  /** For a call of which only the effect is known. It gives the value, or a plain function's. */
+  List<Exit> runAny(Invocation call, List<Callback> functions, Term value, State state) {
     Effect effect = call.site().effect();
-    if (functions.stream().noneMatch(function -> matters(function, state))) {
+    if (functions.stream().noneMatch(function -> matters(function, call, state))) {
       machine.unseen.disturb(call.arguments(), call.place(), state);
-      return List.of(Exit.returning(state, value));
+      return state.giving(value);
     } else if (effect == Effect.LOADS && call.receiver() != null) {
-      return load(call, call.receiver(), functions.get(0), state);
-    }
-    if (Handlers.iterates(call)) {
+      // A cache can lose any entry, so whether it has one is never known.
+      Term entry = machine.containers.lookUp(call, state);
+      machine.unseen.change(call.subject(), call.place(), List.of(), state);
+      List<Term> key = call.arguments().subList(0, Math.min(1, call.arguments().size()));
+      return machine.decisions.fork(
+          terms.isNull(entry),
+          state,
+          (way, isMiss) ->
+              isMiss ? apply(call, functions.get(0), key, way) : skip(call, entry, way));
+    } else if (call.site().is(Meaning.VISITS, Meaning.FOR_EACH)) {
       return iterate(call, functions, value, state);
     }
-    List<Exit> exits = new ArrayList<>();
-    for (Continuation.Callback function : functions) {
-      exits.addAll(
-          Exit.then(
-              apply(call, function, List.of(), state.copy()),
-              (way, given) ->
-                  List.of(
-                      Exit.returning(
-                          way,
-                          ((effect == null || effect == Effect.CALLS) && !given.isNull())
-                                  || way.promises.containsKey(given)
-                              ? given
-                              : value))));
+    boolean surelyRuns = effect == null || effect == Effect.CALLS;
+    Predicate<Term> isPlain = own -> surelyRuns && !own.isNull();
+    List<Exit> exits = Exit.each(functions, each -> apply(call, each, List.of(), state.copy()));
+    exits =
+        Exit.then(
+            exits,
+            (way, it) ->
+                way.giving((isPlain.test(it) || way.promises.containsKey(it)) ? it : value));
+    if (surelyRuns || (isOptional(call) && functions.size() > 1)) {
+      return exits;
     }
-    if (effect != null
-        && effect != Effect.CALLS
-        && !(effect == Effect.CALLS_MAYBE && functions.size() > 1)) {
-      machine.obligations.skip(
-          call,
-          effect == Effect.CALLS_MAYBE ? " does not run its function" : " has no elements",
-          state);
-      exits.add(
-          Exit.returning(
-              effect == Effect.CALLS_MAYBE ? state : state.guessing(Assumption.NO_ROUND), value));
-    }
-    return exits;
+    machine.blame.skip(call, !isOptional(call), state);
+    return Exit.both(
+        exits, (isOptional(call) ? state : state.guessing(Assumption.NO_ROUND)).giving(value));
   }
 
   /** The first function gets each element, and any other is told of the end. */
-  private List<Exit> iterate(
-      Invocation call, List<Continuation.Callback> functions, Term value, State state) {
-    List<Exit> once = apply(call, functions.get(0), List.of(), state.copy());
+  private List<Exit> iterate(Invocation call, List<Callback> functions, Term value, State state) {
+    Callback each = functions.get(0);
+    List<Exit> once = apply(call, each, List.of(), state.copy());
     List<Exit> exits =
-        new ArrayList<>(
-            Exit.then(
-                once,
-                (way, unused) ->
-                    apply(
-                        call.at(call.place().inRound(1)),
-                        functions.get(0),
-                        List.of(),
-                        way.copy())));
+        Exit.then(once, (way, it) -> apply(call.inRound(1), each, List.of(), way.copy()));
     once.stream().filter(exit -> exit.thrown() == null).forEach(exits::add);
-    exits.add(Exit.returning(state.guessing(Assumption.NO_ROUND_THOUGH_COUNTED), value));
+    exits.addAll(state.guessing(Assumption.NO_ROUND_THOUGH_COUNTED).giving(value));
+    Callback end = functions.get(Math.min(1, functions.size() - 1));
     return Exit.then(
         exits,
-        (way, unused) ->
-            functions.size() == 1
-                ? List.of(Exit.returning(way, value))
-                : apply(call, functions.get(1), List.of(), way));
+        (way, it) -> functions.size() == 1 ? way.giving(value) : apply(call, end, List.of(), way));
   }
 
-  private boolean matters(Continuation.Callback function, State state) {
-    return (machine.relevance.includes(function.handler().frame()) && isAffordable(function, state))
-        || machine.obligations.areTracked(List.of(function.self()), state);
+  private static boolean isOptional(Invocation call) {
+    return call.site().effect() == Effect.CALLS_MAYBE;
   }
 
-  private boolean isAffordable(Continuation.Callback function, State state) {
+  /** One that does not matter to the path is run beside it, for the fields that it uses. */
+  private boolean matters(Callback function, Invocation call, State state) {
+    if (state.tracks(List.of(function.self())) || machine.relevant.contains(function.frame())) {
+      return isAffordable(function, state);
+    }
+    if (machine.budget.coversMore() && !machine.entries.containsKey(function.frame())) {
+      var unused = apply(call, function, List.of(), state.copy());
+    }
+    return false;
+  }
+
+  private boolean isAffordable(Callback function, State state) {
     boolean isAffordable =
-        machine.calls.affords(function.handler().frame())
-            || machine.obligations.areTracked(List.of(function.self()), state);
+        machine.budget.covers(function.frame()) || state.tracks(List.of(function.self()));
     if (!isAffordable) {
-      machine.run.observed.leaveOut();
-      machine.run.observed.skipped.add(function.handler().frame().body());
+      machine.observed.skip(function.frame());
     }
     return isAffordable;
   }
 
-  private @Nullable List<Exit> withoutFunction(
-      Meaning meaning, Invocation call, Term subject, State state) {
-    boolean keepsSize = meaning == Meaning.MAPS && call.site().effect() != Effect.CALLS_MAYBE;
-    if ((meaning != Meaning.MAPS && meaning != Meaning.FILTERS)
-        || machine.obligations.areTracked(call.arguments(), state)) {
+  private @Nullable List<Exit> withoutFunction(Meaning meaning, Invocation call, State state) {
+    if (meaning == Meaning.COMPUTES || meaning == Meaning.MERGES) {
+      machine.containers.change(call, state);
+    }
+    if ((meaning != Meaning.MAPS && meaning != Meaning.FILTERS) || state.tracks(call.arguments())) {
       return null;
     }
     machine.unseen.disturb(call.arguments(), call.place(), state);
-    return List.of(
-        Exit.returning(
-            state,
-            machine.containers.opaque(
-                call,
-                keepsSize ? machine.containers.sizeOf(subject, state) : null,
-                List.of(subject),
-                state)));
+    boolean keepsSize = meaning == Meaning.MAPS && !isOptional(call);
+    return machine.containers.opaque(
+        call, keepsSize ? state.heap.sizeOf(call.subject()) : null, call.subject(), state);
   }
 
-  /** A cache can lose any entry, so whether it has one is never known. */
-  private List<Exit> load(Invocation call, Term cache, Continuation.Callback loader, State state) {
-    List<Term> key = call.arguments().subList(0, Math.min(1, call.arguments().size()));
-    Term entry = machine.containers.lookUp(cache, key.isEmpty() ? cache : key.get(0), call, state);
-    machine.unseen.change(cache, call.place(), List.of(), state);
-    return machine.decisions.fork(
-        machine.terms.isNull(entry),
-        state,
-        (way, isMiss) -> {
-          if (isMiss) {
-            return apply(call, loader, key, way);
-          }
-          machine.obligations.skip(call, " does not run its function", way);
-          return List.of(Exit.returning(way, entry));
-        });
+  private List<Exit> onOptional(Decisions.Way way, Invocation call, List<Callback> functions) {
+    State state = way.state();
+    boolean isEmpty = way.holds();
+    boolean consumes = call.site().is(Meaning.IF_PRESENT);
+    Term value = isEmpty ? terms.nothing() : machine.containers.present(call.subject(), state);
+    if (isEmpty && (!consumes || functions.size() > 1)) {
+      return apply(call, functions.get(functions.size() - 1), List.of(), state);
+    }
+    return (!isEmpty && consumes)
+        ? apply(call, functions.get(0), List.of(value), state)
+        : skip(call, value, state);
   }
 
-  private List<Exit> computeIfAbsent(
-      Invocation call, Term map, Continuation.Callback function, State state) {
+  /** On a concurrent map, the function runs under the map's lock. */
+  private List<Exit> compute(Meaning meaning, Invocation call, Callback function, State state) {
+    Term old = machine.containers.lookUp(call, state);
     Term key = call.arguments().get(0);
-    Term found = machine.containers.lookUp(map, key, call, state);
-    return machine.decisions.fork(
-        machine.terms.isNull(found),
-        state,
-        (way, isAbsent) -> {
-          if (!isAbsent) {
-            machine.obligations.skip(call, " does not run its function", way);
-            return List.of(Exit.returning(way, found));
-          }
-          return Exit.then(
-              apply(call, function, List.of(key), way),
-              (after, made) -> {
-                machine.containers.put(map, key, made, call, after);
-                return List.of(Exit.returning(after, made));
-              });
-        });
-  }
-
-  private List<Exit> overElements(
-      Meaning meaning, Invocation call, Term source, Continuation.Callback function, State state) {
-    boolean isOptional = call.site().effect() == Effect.CALLS_MAYBE;
-    boolean isMatch =
-        meaning == Meaning.ANY_MATCH
-            || meaning == Meaning.ALL_MATCH
-            || meaning == Meaning.NONE_MATCH;
-    Term size = machine.containers.sizeOf(source, state);
+    Term other = call.arguments().get(1);
+    List<Term> given = meaning == Meaning.MERGES ? List.of(old, other) : List.of(key, old);
+    boolean merges = meaning == Meaning.MERGES;
+    Term runs =
+        meaning == Meaning.COMPUTES
+            ? terms.constant(true)
+            : merges ? terms.not(terms.isNull(old)) : terms.isNull(old);
     List<Exit> exits = new ArrayList<>();
-    List<Progress> going = List.of(new Progress(state, List.of()));
-    for (int round = 0; !going.isEmpty(); round++) {
-      List<Progress> next = new ArrayList<>();
-      Term index = machine.terms.constant(round);
-      for (Progress path : going) {
-        Term hasMore =
-            isOptional && round > 0
-                ? machine.terms.constant(false)
-                : machine.terms.less(index, size);
-        List<Decisions.Way> ways = machine.decisions.decide(hasMore, path.state());
-        for (Decisions.Way way : ways) {
-          State now = way.state();
-          if (way.holds()
-              && ways.size() > 1
-              && round >= (machine.budget.coversDetail() ? GUESSED_ELEMENTS : 1)) {
-            machine.run.observed.leaveOut();
-          } else if (!way.holds() || round == MAX_ELEMENTS) {
-            if (way.holds()) {
-              now.guessing(Assumption.UNCOUNTED_ROUNDS);
-            } else if (ways.size() > 1 && !isOptional) {
-              machine.decisions.endLoop(hasMore, now, round);
-            }
-            if (round == 0) {
-              machine.obligations.skip(
-                  call, isOptional ? " does not run its function" : " has no elements", now);
-            } else if (now.gap != null && !isOptional) {
-              now.gapDoubts = now.gapDoubts.and(Assumption.NO_MATCH);
-            }
-            exits.add(
-                Exit.returning(
-                    now,
-                    isMatch
-                        ? machine.terms.constant(meaning != Meaning.ANY_MATCH)
-                        : meaning == Meaning.FOR_EACH
-                            ? machine.terms.nothing()
-                            : machine.containers.of(
-                                machine.allocate(call.place()), path.values(), now)));
-          } else {
-            Term element =
-                isOptional
-                    ? machine.containers.present(source, now)
-                    : machine.containers.element(source, index, now);
-            if (round > 0
-                && (meaning == Meaning.MAPS || meaning == Meaning.FILTERS)
-                && machine.obligations.areTracked(List.of(function.self()), now)) {
-              now.guessing(Assumption.LAZY_STREAM);
-            }
-            for (Exit exit :
-                apply(
-                    call.at(call.place().inRound(round)).pinning(path.values()),
-                    function,
-                    List.of(element),
-                    now)) {
-              if (exit.thrown() != null) {
-                exits.add(exit);
-              } else {
-                take(meaning, isOptional, element, exit, path.values(), next, exits);
-              }
-            }
-          }
-        }
-      }
-      going = fewer(next, call);
+    for (Decisions.Way way : machine.decisions.decide(runs, state)) {
+      List<Exit> made =
+          way.holds()
+              ? apply(call.underALock(), function, given, way.state())
+              : skip(call, merges ? other : old, way.state());
+      exits.addAll(
+          (way.holds() || merges)
+              ? Exit.then(made, (after, it) -> machine.containers.put(call, it, it, after))
+              : made);
     }
     return exits;
   }
 
-  /** Adds the path to those that go on, or to the exits where a match is decided. */
-  private void take(
-      Meaning meaning,
-      boolean isOptional,
-      Term element,
-      Exit exit,
-      List<Term> before,
-      List<Progress> next,
-      List<Exit> exits) {
-    if (meaning == Meaning.FOR_EACH) {
-      next.add(new Progress(exit.state(), before));
-      return;
+  /** What the function gives for each element is gathered in the call's own object. */
+  private List<Exit> overElements(
+      Meaning meaning, Invocation call, Callback function, State state) {
+    Term size = state.heap.sizeOf(call.subject());
+    Term output = state.heap.fill(call.place().object(), List.of());
+    Invocation pinned = call.pinning(List.of(output, call.subject(), function.self()));
+    List<Exit> exits = new ArrayList<>();
+    List<State> going = List.of(state);
+    for (int round = 0; !going.isEmpty(); round++) {
+      Term hasMore =
+          (isOptional(call) && round > 0)
+              ? terms.constant(false)
+              : terms.less(terms.constant(round), size);
+      List<State> next = new ArrayList<>();
+      for (State path : going) {
+        List<Decisions.Way> ways = machine.decisions.decide(hasMore, path);
+        for (Decisions.Way way : ways) {
+          if (!way.holds() && ways.size() > 1 && !isOptional(call)) {
+            machine.decisions.endLoop(hasMore, way.state(), round);
+          }
+          if (way.holds()
+              && ways.size() > 1
+              && round >= (machine.budget.coversDetail() ? GUESSED_ELEMENTS : 1)) {
+            machine.observed.isExhaustive = false;
+          } else if (!way.holds() || round == MAX_ELEMENTS) {
+            State last =
+                way.holds() ? way.state().guessing(Assumption.UNCOUNTED_ROUNDS) : way.state();
+            exits.addAll(end(meaning, call, round, last));
+          } else {
+            exits.addAll(visit(pinned, function, round, way.state(), next));
+          }
+        }
+      }
+      going = machine.merger.between(next, pinned, call.place());
     }
-    Term keeps =
-        meaning != Meaning.MAPS
-            ? exit.value()
-            : isOptional
-                ? machine.terms.not(machine.terms.isNull(exit.value()))
-                : machine.terms.constant(true);
-    for (Decisions.Way way : machine.decisions.decide(keeps, exit.state())) {
-      if (meaning == Meaning.MAPS || meaning == Meaning.FILTERS) {
-        next.add(
-            new Progress(
-                way.state(),
-                way.holds()
-                    ? Stream.concat(
-                            before.stream(),
-                            Stream.of(meaning == Meaning.MAPS ? exit.value() : element))
-                        .toList()
-                    : before));
-      } else if (way.holds() == (meaning == Meaning.ALL_MATCH)) {
-        next.add(new Progress(way.state(), before));
-      } else {
-        exits.add(
-            Exit.returning(way.state(), machine.terms.constant(meaning == Meaning.ANY_MATCH)));
+    return exits;
+  }
+
+  private List<Exit> end(Meaning meaning, Invocation call, int rounds, State state) {
+    if (rounds == 0) {
+      machine.blame.skip(call, !isOptional(call), state);
+    } else if (state.gap != null && !isOptional(call)) {
+      state.gapDoubts = state.gapDoubts.and(Assumption.NO_MATCH);
+    }
+    return switch (meaning) {
+      case MAPS, FILTERS -> state.giving(call.place().object());
+      case FOR_EACH -> state.giving(terms.nothing());
+      default -> state.giving(meaning != Meaning.ANY_MATCH);
+    };
+  }
+
+  /** Adds the paths that go on to the list, and returns those that throw or decide a match. */
+  private List<Exit> visit(
+      Invocation call, Callback function, int round, State state, List<State> next) {
+    Meaning meaning = call.site().meaning();
+    Term output = call.place().object();
+    Term element =
+        isOptional(call)
+            ? machine.containers.present(call.subject(), state)
+            : machine.containers.element(call.subject(), terms.constant(round), state);
+    boolean gathers = meaning == Meaning.MAPS || meaning == Meaning.FILTERS;
+    if (round > 0 && gathers && state.tracks(List.of(function.self()))) {
+      state.guessing(Assumption.LAZY_STREAM);
+    }
+    List<Exit> ended = new ArrayList<>();
+    for (Exit exit : apply(call.inRound(round), function, List.of(element), state)) {
+      if (exit.thrown() != null) {
+        ended.add(exit);
+        continue;
+      }
+      boolean maps = meaning == Meaning.MAPS;
+      Term keeps =
+          (maps && isOptional(call))
+              ? terms.not(terms.isNull(exit.value()))
+              : (maps || meaning == Meaning.FOR_EACH) ? terms.constant(true) : exit.value();
+      for (Decisions.Way way : machine.decisions.decide(keeps, exit.state())) {
+        if (gathers && way.holds()) {
+          way.state().heap.append(output, maps ? exit.value() : element);
+        }
+        if (gathers
+            || meaning == Meaning.FOR_EACH
+            || way.holds() == (meaning == Meaning.ALL_MATCH)) {
+          next.add(way.state());
+        } else {
+          ended.addAll(way.state().giving(meaning == Meaning.ANY_MATCH));
+        }
       }
     }
+    return ended;
   }
 
-  private List<Progress> fewer(List<Progress> paths, Invocation call) {
-    List<Progress> merged = new ArrayList<>();
-    paths.stream()
-        .collect(
-            Collectors.groupingBy(
-                Progress::values,
-                LinkedHashMap::new,
-                Collectors.mapping(Progress::state, Collectors.toList())))
-        .forEach(
-            (values, states) ->
-                machine
-                    .merger
-                    .states(states, call.pinning(values), call.place())
-                    .forEach(state -> merged.add(new Progress(state, values))));
-    return merged;
+  private List<Exit> skip(Invocation call, Term value, State state) {
+    machine.blame.skip(call, false, state);
+    return state.giving(value);
   }
 
-  private List<Exit> apply(
-      Invocation call, Continuation.Callback function, List<Term> arguments, State state) {
+  private List<Exit> apply(Invocation call, Callback function, List<Term> arguments, State state) {
     return machine.calls.enter(
-        call,
-        function.handler().frame(),
-        function.self(),
-        arguments,
-        call.caller().handling(),
-        state);
+        call.place(), call, function.frame(), function.self(), arguments, null, state);
   }
 }

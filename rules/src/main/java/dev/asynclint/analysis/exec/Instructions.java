@@ -1,15 +1,24 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.symbolic.Term.Trait.ALLOCATED;
+import static dev.asynclint.analysis.symbolic.Term.Trait.BLURRED;
+import static dev.asynclint.analysis.symbolic.Term.Trait.NEVER_NULL;
+import static dev.asynclint.analysis.symbolic.Term.Trait.OF_THE_RECORD;
+import static dev.asynclint.analysis.symbolic.Term.Trait.SHARED;
+import static dev.asynclint.analysis.symbolic.Term.Trait.VARYING;
+
+import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.ir.Bodies;
 import dev.asynclint.analysis.ir.Instruction;
 import dev.asynclint.analysis.symbolic.Heap;
 import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.analysis.symbolic.Terms;
-import dev.asynclint.analysis.value.CollectionCalls;
+import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Names;
+import dev.asynclint.model.Span;
 import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
 import java.util.ArrayList;
@@ -17,147 +26,156 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What each instruction does to a state. */
-final class Instructions {
-  private final Machine machine;
-
-  Instructions(Machine machine) {
-    this.machine = machine;
-  }
-
-  List<Exit> run(
-      Instruction instruction, State state, Activation activation, Interpreter.Position at) {
-    Terms terms = machine.terms;
-    List<Object> identity =
-        List.of(
-            activation.context(),
-            Objects.requireNonNullElse(instruction.target(), at.block()),
-            at.rounds());
-    if (instruction instanceof Instruction.Invoke invoke) {
-      return machine.calls.invoke(
-          invocation(invoke, state, activation, at), captures(invoke.captures(), state), state);
-    } else if (instruction instanceof Instruction.Choice choice) {
-      machine.obligations.choose(choice, state, activation);
-      return List.of(Exit.returning(state, terms.nothing()));
+record Instructions(Machine machine, Terms terms) {
+  List<Exit> run(Point at, List<Integer> rounds, State state) {
+    Instruction instruction = at.instruction();
+    Activation activation = at.activation();
+    if (instruction instanceof Instruction.Choice choice) {
+      machine.blame.choose(choice, state, activation);
+      return state.giving(terms.nothing());
+    } else if (instruction instanceof Instruction.Constant constant) {
+      return state.giving(terms.constant(constant.value()));
     } else if (instruction instanceof Instruction.MakeClosure made) {
-      Term closure = terms.object(identity, new Value.Lambda(made.closure(), activation.frame()));
+      Term closure =
+          terms.object(
+              identityOf(at, rounds), new Value.Lambda(made.closure(), activation.frame()));
       state.heap.replace(closure, captures(made.operands(), state));
-      return List.of(Exit.returning(state, closure));
+      return state.giving(closure);
     }
-    List<Term> operands = read(instruction.operands(), state, activation);
-    Term value = terms.nothing();
-    if (instruction instanceof Instruction.Constant constant) {
-      value = terms.constant(constant.value());
-    } else if (instruction instanceof Instruction.Copy copy) {
-      value = declare(operands.get(0), copy.target());
-    } else if (instruction instanceof Instruction.Compute compute) {
-      boolean unboxes =
-          compute.operator() == Expr.Operator.LENGTH || compute.operator().isOrdering();
-      for (int i = 0; unboxes && i < operands.size(); i++) {
-        if (state.facts.simplest(operands.get(i)).isNull()) {
-          return List.of(
-              machine.unseen.nullPointer(
-                  operands.get(i), compute.operands().get(i), null, state, activation));
+    List<Variable> variables = instruction.operands();
+    int count =
+        instruction instanceof Instruction.Invoke invoke
+            ? invoke.call().children().size()
+            : variables.size();
+    List<Term> operands = new ArrayList<>(count);
+    for (int i = 0; i < count; i++) {
+      operands.add(read(variables.get(i), state, activation));
+      if (dereferences(instruction, i)) {
+        dereference(operands.get(i), at, state);
+        if (state.isNull(operands.get(i))) {
+          return nullPointer(operands.get(i), variables.get(i), at, state);
         }
       }
-      value = compute(compute.operator(), operands, identity, state);
-    } else if (instruction instanceof Instruction.TypeTest test) {
-      value = typeTest(test, operands.get(0), state);
-    } else if (instruction instanceof Instruction.Load load) {
-      if (!operands.isEmpty() && state.facts.simplest(operands.get(0)).isNull()) {
-        return List.of(
-            machine.unseen.nullPointer(
-                operands.get(0), load.operands().get(0), load.read().span(), state, activation));
-      }
-      value =
-          load(
-              load.read(),
-              operands.isEmpty() ? machine.statics : operands.get(0),
-              state,
-              activation);
-    } else if (instruction instanceof Instruction.Store store) {
-      Term stored = operands.get(operands.size() - 1);
-      if (!activation.frame().isSource()
-          && stored.operands().isEmpty()
-          && stored.origin() == null) {
-        // A value that the sketch of a class file has lost is taken to be something.
-        state.facts =
-            Objects.requireNonNullElse(
-                state.facts.assuming(terms.isNull(stored), false), state.facts);
-      }
-      machine.obligations.store(
-          operands.size() == 1 ? machine.statics : operands.get(0), store.field(), stored, state);
-    } else if (instruction instanceof Instruction.StoreElement) {
-      machine.obligations.store(
-          operands.get(0),
-          new Heap.Index(state.facts.simplest(operands.get(1))),
-          operands.get(2),
-          state);
     }
-    return List.of(Exit.returning(state, value));
+    if (instruction instanceof Instruction.Invoke invoke) {
+      Place place =
+          activation.context().at(machine.sites.at(invoke.call(), activation.frame()), rounds);
+      Invocation call = new Invocation(place, at, operands, List.copyOf(state.locals.values()));
+      return machine.calls.invoke(
+          call, captures(variables.subList(count, variables.size()), state), state);
+    }
+    Term last = count == 0 ? machine.statics : operands.get(count - 1);
+    if (instruction instanceof Instruction.Copy copy) {
+      declare(last, copy.target());
+    } else if (instruction instanceof Instruction.Compute compute) {
+      return state.giving(compute(compute.operator(), operands, identityOf(at, rounds), state));
+    } else if (instruction instanceof Instruction.TypeTest test) {
+      return state.giving(typeTest(test.test(), last, state));
+    } else if (instruction instanceof Instruction.Load load) {
+      return state.giving(load(load.read(), last, at, state));
+    } else if (instruction instanceof Instruction.Store store) {
+      store(count == 1 ? machine.statics : operands.get(0), store.place().field(), last, at, state);
+    } else {
+      store(
+          operands.get(0), new Heap.Index(state.facts.simplest(operands.get(1))), last, at, state);
+    }
+    return state.giving(last);
   }
 
   Term read(Variable variable, State state, Activation activation) {
     Term value = state.locals.get(variable);
+    UserFunction function = machine.sites.function();
     if (value != null) {
       return value;
     } else if (Bodies.isTemporary(variable)) {
-      return machine.terms.symbol(
-          List.of(activation.context(), variable),
-          null,
-          Term.Trait.OF_THE_RECORD,
-          Term.Trait.VARYING);
-    } else if (Bodies.isThis(variable)
-        && machine.sites.function().closure() == null
-        && machine.sites.function().type().ancestry().contains(variable.type())) {
-      return machine.function;
+      return terms.symbol(List.of(activation.context(), variable), null, OF_THE_RECORD, VARYING);
     }
-    // It was captured before the record came.
-    return machine.terms.symbol(variable, null, Term.Trait.SHARED);
+    boolean isFunction =
+        Bodies.isThis(variable)
+            && function.closure() == null
+            && function.type().ancestry().contains(variable.type());
+    // Any other was captured before the record came.
+    return isFunction ? machine.function : terms.symbol(variable, null, SHARED);
   }
 
-  Term declare(Term value, Variable variable) {
-    if (!Bodies.isTemporary(variable) && !value.isConstant()) {
-      machine.declaredTypes.putIfAbsent(value, variable.type());
+  static void declare(Term value, Variable variable) {
+    if (!Bodies.isTemporary(variable)) {
+      value.declare(variable.type());
     }
-    return value;
   }
 
-  private List<Term> read(List<Variable> variables, State state, Activation activation) {
-    List<Term> values = new ArrayList<>(variables.size());
-    variables.forEach(variable -> values.add(read(variable, state, activation)));
-    return values;
+  void store(Term object, Object slot, Term value, Point at, State state) {
+    if (!object.is(ALLOCATED)) {
+      machine.observed.access(Access.Kind.STORE, new Location(object, slot), value, at, state);
+      machine.observed.giveAway(List.of(value), state);
+      state.tell();
+    } else if (value.constant() instanceof Long
+        || value.is(Term.Operator.SUM)
+        || slot instanceof Heap.Index
+        || slot instanceof Heap.Key) {
+      state.hasCounted |= state.heap.reachableFrom(machine.pinned).contains(object);
+    }
+    state.heap.write(object, slot, value);
   }
 
-  private Map<Object, Term> captures(List<Variable> variables, State state) {
+  /** It is expected where the null stands for a failure. */
+  List<Exit> nullPointer(Term value, @Nullable Variable variable, Point at, State state) {
+    CallingContext context = at.activation().context();
+    Span span = Point.spanOf(at.instruction(), context.frame);
+    String name =
+        (variable == null || Bodies.isTemporary(variable)) ? "the value" : "`" + variable + "`";
+    Trace trace =
+        span == null
+            ? Trace.EMPTY
+            : context.traceTo(span, "uses " + name + ", which is null after a failure");
+    boolean isExpected =
+        state.failure != null && !UnseenCalls.isAProperty(value) && context.frame.isSource();
+    Term exception = terms.symbol(List.of(context, value), null, NEVER_NULL, OF_THE_RECORD);
+    return state.throwing(
+        new Failure(
+            exception, null, isExpected ? Failure.Basis.WRITTEN : Failure.Basis.POSSIBLE, trace));
+  }
+
+  private static Object identityOf(Point at, List<Integer> rounds) {
+    return List.of(
+        at.activation().context(), Objects.requireNonNull(at.instruction().target()), rounds);
+  }
+
+  private static boolean dereferences(Instruction instruction, int operand) {
+    if (instruction instanceof Instruction.Compute compute) {
+      return compute.operator() == Expr.Operator.LENGTH || compute.operator().isOrdering();
+    }
+    return instruction instanceof Instruction.Invoke invoke
+        ? operand == 0 && invoke.call().receiver() != null
+        : instruction instanceof Instruction.Load;
+  }
+
+  /** Notes the use of a transient field that may be null. */
+  void dereference(Term value, Point at, State state) {
+    if (value.head() instanceof Field field
+        && field.is(Field.Trait.TRANSIENT)
+        && !state.facts.haveForgotten(value)
+        && state.facts.assuming(terms.isNull(value), true) != null) {
+      machine.observed.access(Access.Kind.DEREFERENCE, Location.of(value), null, at, state);
+    }
+  }
+
+  private static Map<Object, Term> captures(List<Variable> variables, State state) {
     Map<Object, Term> captured = new LinkedHashMap<>();
-    for (Variable variable : variables) {
-      Stream.ofNullable(state.locals.get(variable)).forEach(value -> captured.put(variable, value));
-    }
+    variables.forEach(variable -> captured.put(variable, state.locals.get(variable)));
+    captured.values().removeIf(Objects::isNull);
     return captured;
   }
 
-  private Invocation invocation(
-      Instruction.Invoke invoke, State state, Activation activation, Interpreter.Position at) {
-    return new Invocation(
-        new Place(
-            activation.context(), machine.sites.at(invoke.call(), activation.frame()), at.rounds()),
-        activation,
-        at.block(),
-        invoke.receiver() == null ? null : read(invoke.receiver(), state, activation),
-        read(invoke.arguments(), state, activation),
-        List.copyOf(state.locals.values()),
-        at.block().discards(invoke.target()));
-  }
-
-  private Term load(Expr.FieldRead read, Term object, State state, Activation activation) {
-    Terms terms = machine.terms;
+  private Term load(Expr.FieldRead read, Term object, Point at, State state) {
     Field field = read.field();
-
     Term value = state.heap.written(object, field);
+    if (!field.isFinal() || field.is(Field.Trait.TRANSIENT)) {
+      machine.observed.access(Access.Kind.LOAD, new Location(object, field), null, at, state);
+    }
     if (value != null) {
       return value;
     } else if (Names.isFutureState(field.owner())) {
@@ -168,78 +186,62 @@ final class Instructions {
     } else if (state.heap.knowsAllOf(object)
         && field.span() != null
         && Names.isPlainValue(field.type())) {
-      return defaultOf(field.type());
+      return terms.defaultOf(field.type());
+    } else if (Names.isEmptyCollection(field)) {
+      return state.heap.fill(terms.object(field, null), List.of());
     }
+    boolean isFixed = field.isFinal() && !object.is(ALLOCATED);
     Value.Constant constant =
-        field.isFinal() && !object.is(Term.Trait.ALLOCATED)
-            ? machine.sites.values().constant(read, activation.frame())
-            : null;
-    if (constant != null) {
-      return terms.constant(constant.constant());
-    }
-    Boolean running =
-        object.is(Term.Trait.SHARED) ? machine.shutdownFlags.whileRunning(field) : null;
-    if (running != null && Names.isPlainValue(field.type())) {
-      return terms.constant(running);
+        isFixed ? machine.sites.values().constant(read, at.activation().frame()) : null;
+    Boolean running = object.is(SHARED) ? machine.shutdownFlags.whileRunning(field) : null;
+    if (constant != null || (running != null && Names.isPlainValue(field.type()))) {
+      return terms.constant(constant != null ? constant.constant() : running);
     }
     // A final field, or one of the function, is not changed by what unseen code does to the object.
     value =
-        field.isFinal() || object.equals(machine.function)
+        (field.isFinal() || object.equals(machine.function))
             ? terms.apply(field, List.of(object), null)
             : state.heap.read(object, field);
-    machine.declaredTypes.putIfAbsent(value, field.type());
-    if (running != null) {
-      machine.valueCalls.holdAlways(value, terms.constant(running));
-    } else if (field.isFinal()
-        && field.is(Field.Trait.STATIC)
-        && CollectionCalls.isEmptyConstant(field)) {
-      return machine.containers.of(terms.object(field, null), List.of(), state);
-    }
+    value.declare(field.type());
     return value;
   }
 
-  Term defaultOf(Type type) {
-    return machine.terms.constant(
-        type.name().equals("boolean")
-            ? (Object) false
-            : Names.isPlainValue(type) && type.packageName().isEmpty() ? (Object) 0 : null);
-  }
-
-  private Term typeTest(Instruction.TypeTest test, Term tested, State state) {
+  private Term typeTest(Expr.InstanceOf test, Term tested, State state) {
     Term value = state.facts.simplest(tested);
     Type exact = value.constant() instanceof Field constant ? constant.owner() : value.exactType();
     machine.decisions.examine(tested, state);
     if (value.isNull()
         || (exact != null && !exact.isPartlyUnknown() && !test.type().isPartlyUnknown())) {
-      return machine.terms.constant(exact != null && exact.ancestry().contains(test.type()));
+      return terms.constant(exact != null && exact.ancestry().contains(test.type()));
     }
-    return machine.terms.operation(
-        new Term.IsA(
-            test.type(), kindsOf(machine.declaredTypes.getOrDefault(value, test.declared()))),
-        value);
+    Type declared =
+        value.declaredType() != null ? value.declaredType() : test.value().declaredType();
+    boolean isListed =
+        declared != null
+            && declared.provenance() == Type.Provenance.SOURCE
+            && declared.isAbstract()
+            && machine.scope.program().closuresOf(declared.name()).isEmpty();
+    List<Type> kinds =
+        (declared != null && isListed) ? machine.scope.concreteTypes(declared) : List.of();
+    return terms.operation(new Term.IsA(test.type(), kinds), value);
   }
 
-  /** The classes of the project that a value of its abstract type can have. */
-  private List<Type> kindsOf(@Nullable Type declared) {
-    return declared == null
-            || declared.provenance() != Type.Provenance.SOURCE
-            || !declared.isAbstract()
-            || !machine.scope.program().closuresOf(declared.name()).isEmpty()
-        ? List.of()
-        : machine.scope.program().subtypesOf(declared.name()).stream()
-            .filter(type -> !type.isAbstract() && type.ancestry().contains(declared))
-            .toList();
-  }
-
-  private Term compute(Expr.Operator operator, List<Term> written, Object identity, State state) {
-    Terms terms = machine.terms;
+  private Term compute(Expr.Operator operator, List<Term> operands, Object identity, State state) {
     if (operator == Expr.Operator.ARRAY) {
-      return machine.containers.of(terms.object(identity, null), written, state);
-    } else if (written.isEmpty()) {
-      return terms.symbol(identity, null, Term.Trait.OF_THE_RECORD);
+      return state.heap.fill(terms.object(identity, null), operands);
+    } else if (operands.isEmpty()) {
+      return terms.symbol(identity, null, OF_THE_RECORD);
     }
-    Term left = written.get(0);
-    Term right = written.get(written.size() - 1);
+    Term left = operands.get(0);
+    Term right = operands.get(operands.size() - 1);
+    if (operator.holdsFor(0) != null
+        && left.isConstant() != right.isConstant()
+        && (left.isReal() || right.isReal())
+        && !left.isNull()
+        && !right.isNull()) {
+      left = terms.rank(left);
+      right = terms.rank(right);
+    }
     return switch (operator) {
       case NOT -> terms.not(left);
       case EQUAL -> terms.equal(left, right);
@@ -248,40 +250,14 @@ final class Instructions {
       case GREATER -> terms.less(/* one= */ right, /* other= */ left);
       case LESS_OR_EQUAL -> terms.not(terms.less(/* one= */ right, /* other= */ left));
       case GREATER_OR_EQUAL -> terms.not(terms.less(left, right));
-      case LENGTH -> machine.containers.sizeOf(left, state);
+      case LENGTH -> state.heap.sizeOf(left);
       case INDEX -> machine.containers.element(left, right, state);
-      case REMAINDER -> remainder(left, right);
-      case PLUS, MINUS, TIMES, DIVIDED ->
-          written.size() == 2
-              ? arithmetic(operator, left, right)
-              : terms.apply(operator, written, null, Term.Trait.NEVER_NULL);
+      case PLUS, MINUS, TIMES, DIVIDED, REMAINDER ->
+          operands.size() == 2
+              ? terms.arithmetic(operator, left, right)
+              : terms.apply(operator, operands, null, NEVER_NULL);
       // Which operator it is has not been kept, so two of them are not known to agree.
-      default -> terms.derived(identity, written, null, Term.Trait.NEVER_NULL);
+      default -> terms.derived(identity, operands, null, NEVER_NULL, BLURRED);
     };
-  }
-
-  Term remainder(Term number, Term divisor) {
-    return number.constant() instanceof Long whole
-            && divisor.constant() instanceof Long by
-            && by != 0
-        ? machine.terms.constant(whole % by)
-        : machine.terms.operation(Term.Operator.REMAINDER, number, divisor);
-  }
-
-  Term arithmetic(Expr.Operator operator, Term left, Term right) {
-    Terms terms = machine.terms;
-    boolean isText = left.constant() instanceof String || right.constant() instanceof String;
-    if (!isText && right.constant() instanceof Long number) {
-      if (operator == Expr.Operator.PLUS || operator == Expr.Operator.MINUS) {
-        return terms.plus(left, operator == Expr.Operator.PLUS ? number : -number);
-      } else if (operator == Expr.Operator.TIMES && left.constant() instanceof Long factor) {
-        return terms.constant(factor * number);
-      }
-    } else if (!isText
-        && operator == Expr.Operator.PLUS
-        && left.constant() instanceof Long number) {
-      return terms.plus(right, number);
-    }
-    return terms.operation(operator, left, right);
   }
 }

@@ -1,11 +1,13 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.symbolic.Term.Trait.NEVER_NULL;
+import static dev.asynclint.analysis.symbolic.Term.Trait.OF_THE_RECORD;
+
 import dev.asynclint.analysis.confidence.Assumption;
 import dev.asynclint.analysis.ir.Block;
 import dev.asynclint.analysis.ir.Instruction;
 import dev.asynclint.analysis.ir.Terminator;
 import dev.asynclint.analysis.symbolic.Term;
-import dev.asynclint.model.Body;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Variable;
 import java.util.ArrayList;
@@ -13,7 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs one body along all its paths. Blocks are taken in order, and a loop round by round, so that
@@ -23,260 +25,180 @@ final class Interpreter {
   /** From this round on, a loop ends as soon as it may. */
   private static final int LAST_FREE_ROUND = 2;
 
-  /**
-   * A loop that has come this far runs once more, with its counters standing for any later round.
-   */
+  /** A loop that comes this far runs once more, with its counters standing for any later round. */
   private static final int WIDENED_ROUND = 4;
 
-  private static final int LAST_ROUND = WIDENED_ROUND + 1;
-
-  /** A block, and the round of each loop around it. */
-  record Position(Block block, List<Integer> rounds) implements Comparable<Position> {
-    @Override
-    public int compareTo(Position other) {
-      for (int depth = 0; ; depth++) {
-        int order = Integer.compare(numberAt(depth), other.numberAt(depth));
-        if (order != 0 || depth == rounds.size() || depth == other.rounds.size()) {
-          return order;
-        }
-        order = rounds.get(depth).compareTo(other.rounds.get(depth));
-        if (order != 0) {
-          return order;
-        }
-      }
-    }
-
-    private int numberAt(int depth) {
-      return (depth < rounds.size() ? loops().get(depth).head() : block).number();
-    }
-
-    List<Block.Loop> loops() {
-      return block.surroundings().loops();
-    }
-
-    int round() {
-      return rounds.isEmpty() ? 0 : rounds.get(rounds.size() - 1);
-    }
-
-    Position inRound(int round) {
-      return new Position(
-          block,
-          Stream.concat(rounds.stream().limit(rounds.size() - 1L), Stream.of(round)).toList());
-    }
-
-    Position goingTo(Block next) {
-      List<Block.Loop> around = next.surroundings().loops();
-      List<Integer> counts = new ArrayList<>(around.size());
-      for (int depth = 0; depth < around.size(); depth++) {
-        Block head = around.get(depth).head();
-        boolean stays = depth < rounds.size() && loops().get(depth).head() == head;
-        counts.add(stays ? rounds.get(depth) + (head == next ? 1 : 0) : 0);
-      }
-      return new Position(next, counts);
-    }
-  }
+  private record Arrival(@Nullable Place lastCall, int waiting) {}
 
   private final Machine machine;
+  private final Activation activation;
+  private final TreeMap<UnrolledBlock, List<State>> pending = new TreeMap<>();
+  private final List<Exit> exits = new ArrayList<>();
 
-  Interpreter(Machine machine) {
+  /** The paths as they came to each loop. */
+  private final Map<Block, List<Arrival>> arrivals = new HashMap<>();
+
+  Interpreter(Machine machine, Activation activation) {
     this.machine = machine;
+    this.activation = activation;
   }
 
   /** The state's variables are those of the body. */
-  List<Exit> run(Activation activation, State state) {
-    Body body = activation.frame().body();
-    machine.run.observed.enter(body);
-    Walk walk = new Walk(activation);
-    walk.pending.put(
-        new Position(machine.scope.bodies().entryOf(body), List.of()),
-        new ArrayList<>(List.of(state)));
-    while (!walk.pending.isEmpty()) {
-      Map.Entry<Position, List<State>> next = walk.pending.pollFirstEntry();
-      walk.run(next.getKey(), next.getValue());
+  List<Exit> run(State state) {
+    machine.observed.entered.add(activation.frame().body());
+    pending.put(
+        new UnrolledBlock(machine.scope.cfg(activation.frame()).entryToRun(), List.of()),
+        List.of(state));
+    for (var next = pending.pollFirstEntry(); next != null; next = pending.pollFirstEntry()) {
+      run(next.getKey(), next.getValue());
     }
-    return machine.merger.exits(walk.exits, activation);
+    return machine.merger.exits(exits, activation);
   }
 
-  private record Arrival(History history, int waiting) {}
-
-  private final class Walk {
-    private final Activation activation;
-    private final TreeMap<Position, List<State>> pending = new TreeMap<>();
-    private final List<Exit> exits = new ArrayList<>();
-
-    /** The paths as they came to each loop. */
-    private final Map<Block, List<Arrival>> arrivals = new HashMap<>();
-
-    Walk(Activation activation) {
-      this.activation = activation;
-    }
-
-    void run(Position at, List<State> arriving) {
-      arriving.forEach(
-          state -> state.locals.keySet().removeIf(variable -> !at.block().needs(variable)));
-      List<State> states = machine.merger.states(arriving, activation, at);
-      for (Instruction instruction : at.block().instructions()) {
-        List<State> after = new ArrayList<>();
-        for (State state : states) {
-          machine.budget.spend();
-          for (Exit exit : machine.instructions.run(instruction, state, activation, at)) {
-            if (exit.thrown() != null) {
-              raise(exit.state(), exit.thrown(), at);
-            } else {
-              Stream.ofNullable(instruction.target())
-                  .forEach(target -> exit.state().locals.put(target, exit.value()));
-              after.add(exit.state());
-            }
+  private void run(UnrolledBlock at, List<State> arriving) {
+    arriving.forEach(state -> state.locals.keySet().removeIf(local -> !at.block().needs(local)));
+    List<State> states = machine.merger.states(arriving, activation, at);
+    for (Instruction instruction : at.block().instructions()) {
+      Point point = Point.at(instruction, at.block(), activation);
+      Variable target = instruction.target();
+      List<State> after = new ArrayList<>();
+      for (State state : states) {
+        machine.budget.spend();
+        for (Exit exit : machine.instructions.run(point, at.rounds(), state)) {
+          if (exit.thrown() != null) {
+            raise(exit.state(), exit.thrown(), at);
+            continue;
+          } else if (target != null) {
+            exit.state().locals.put(target, exit.value());
           }
+          after.add(exit.state());
         }
-        states =
-            after.size() > states.size()
-                ? machine.merger.states(after, activation, List.of(at, instruction))
-                : after;
       }
-      states.forEach(state -> end(state, at));
+      boolean hasGrown = after.size() > states.size();
+      states =
+          hasGrown ? machine.merger.states(after, activation, List.of(at, instruction)) : after;
     }
+    states.forEach(state -> end(state, at));
+  }
 
-    private void end(State state, Position at) {
-      Terminator terminator = at.block().terminator();
-      Variable operand = terminator.operand();
-      Term value =
-          operand == null
-              ? machine.terms.nothing()
-              : machine.instructions.read(operand, state, activation);
-      if (terminator instanceof Terminator.Goto jump) {
-        go(state, at, jump.next());
-      } else if (terminator instanceof Terminator.Branch branch) {
-        branch(branch, value, state, at);
-      } else if (terminator instanceof Terminator.Throw thrown) {
-        raise(state, machine.unseen.written(thrown.statement(), value, state, activation), at);
-      } else if (terminator instanceof Terminator.Return exit) {
-        Stream.ofNullable(exit.early())
-            .forEach(early -> machine.obligations.returnEarly(early, state, activation));
-        exits.add(Exit.returning(state, value));
+  private void end(State state, UnrolledBlock at) {
+    Terminator terminator = at.block().terminator();
+    Variable operand = terminator.operand();
+    Term none = machine.terms.nothing();
+    Term value = operand == null ? none : machine.instructions.read(operand, state, activation);
+    if (terminator instanceof Terminator.Goto jump) {
+      go(state, at, jump.next());
+    } else if (terminator instanceof Terminator.Branch branch) {
+      branch(branch, value, state, at);
+    } else if (terminator instanceof Terminator.Throw thrown) {
+      raise(state, Failure.thrownBy(thrown.statement(), value, state, activation.context()), at);
+    } else if (terminator instanceof Terminator.Return exit) {
+      if (exit.early() != null) {
+        machine.blame.returnEarly(exit.early(), state, activation);
       }
+      exits.addAll(state.giving(value));
     }
+  }
 
-    private void branch(Terminator.Branch branch, Term condition, State state, Position at) {
-      Block exit = branch.loopExit();
-      List<Decisions.Way> ways = machine.decisions.decide(condition, state);
-      boolean mayEnd =
-          exit != null
-              && ways.stream()
-                  .anyMatch(way -> (way.holds() ? branch.whenTrue() : branch.whenFalse()) == exit);
-      for (Decisions.Way way : ways) {
-        Block next = way.holds() ? branch.whenTrue() : branch.whenFalse();
-        if (exit == null) {
+  private void branch(Terminator.Branch branch, Term condition, State state, UnrolledBlock at) {
+    Block exit = branch.loopExit();
+    List<Decisions.Way> ways = machine.decisions.decide(condition, state);
+    boolean isTheLastTest = exit != null && branch.targets().contains(exit);
+    boolean isFree = ways.size() > 1;
+    int freeRounds = machine.budget.coversDetail() ? LAST_FREE_ROUND : 1;
+    for (Decisions.Way way : ways) {
+      Block next = way.holds() ? branch.whenTrue() : branch.whenFalse();
+      if (exit == null || (next == exit && !isFree)) {
+        go(way.state(), at, next);
+      } else if (next == exit) {
+        machine.decisions.endLoop(condition, way.state(), at.round());
+        if (at.round() != WIDENED_ROUND) {
           go(way.state(), at, next);
-        } else if (next == exit) {
-          if (ways.size() > 1) {
-            machine.decisions.endLoop(condition, way.state(), at.round());
-          }
-          if (at.round() != WIDENED_ROUND || ways.size() == 1) {
-            go(way.state(), at, next);
-          }
-        } else if (!mayEnd
-            || at.round() < (machine.budget.coversDetail() ? LAST_FREE_ROUND : 1)
-            || at.round() == WIDENED_ROUND) {
-          if (ways.size() > 1) {
-            machine.decisions.continueLoop(condition, way.state());
-          }
-          boolean cannotGoOn =
-              at.round() == LAST_ROUND && (branch.whenTrue() == exit || branch.whenFalse() == exit);
-          go(
-              cannotGoOn ? way.state().guessing(Assumption.UNCOUNTED_ROUNDS) : way.state(),
-              at,
-              cannotGoOn ? exit : next);
-        } else {
-          leaveRoundsOut(way.state(), at);
         }
-      }
-    }
-
-    private void go(State state, Position from, Block next) {
-      Position to = from.goingTo(next);
-      Block.Loop loop = to.rounds().isEmpty() ? null : to.loops().get(to.rounds().size() - 1);
-      if (loop != null
-          && loop.head() == next
-          && to.round() == LAST_FREE_ROUND
-          && !machine.budget.coversDetail()) {
-        to = to.inRound(WIDENED_ROUND);
-      }
-      if (loop != null && loop.head() == next && to.round() >= WIDENED_ROUND) {
-        leaveRoundsOut(state, to);
-        if (to.round() > LAST_ROUND) {
-          return;
-        } else if (to.round() == WIDENED_ROUND) {
-          widen(loop, state, to);
+      } else if (isFree
+          && isTheLastTest
+          && at.round() >= freeRounds
+          && at.round() != WIDENED_ROUND) {
+        leaveRoundsOut(way.state(), at);
+      } else if (isTheLastTest && at.round() > WIDENED_ROUND) {
+        go(way.state().guessing(Assumption.UNCOUNTED_ROUNDS), at, exit);
+      } else {
+        if (isFree) {
+          machine.decisions.continueLoop(condition, way.state());
         }
+        go(way.state(), at, next);
       }
-      if (loop != null && loop.head() == next && to.round() == 0) {
-        arrivals
-            .computeIfAbsent(next, unused -> new ArrayList<>())
-            .add(new Arrival(state.history, state.waiting.size()));
-      }
-      pending.computeIfAbsent(to, unused -> new ArrayList<>()).add(state);
     }
+  }
 
-    /** Further rounds of a loop that makes no call are taken to show nothing new. */
-    private void leaveRoundsOut(State state, Position at) {
-      if (arrivalsAt(at).noneMatch(arrival -> arrival.history() == state.history)) {
-        machine.run.observed.leaveOut();
+  private void go(State state, UnrolledBlock from, Block next) {
+    UnrolledBlock to = from.goingTo(next);
+    if (!to.rounds().isEmpty() && to.loop().head() == next) {
+      boolean hurries = to.round() == LAST_FREE_ROUND && !machine.budget.coversDetail();
+      to = hurries ? to.inRound(WIDENED_ROUND) : to;
+      if (to.round() == 0) {
+        arrivalsAt(to).add(new Arrival(state.lastCall, state.waiting.size()));
+      } else if (to.round() == WIDENED_ROUND) {
+        widen(state, to);
+      } else if (to.round() > WIDENED_ROUND + 1) {
+        return;
       }
     }
+    pending.computeIfAbsent(to, unused -> new ArrayList<>()).add(state);
+  }
 
-    private Stream<Arrival> arrivalsAt(Position at) {
-      return arrivals
-          .getOrDefault(at.loops().get(at.loops().size() - 1).head(), List.of())
-          .stream();
+  /** Further rounds of a loop that makes no call are taken to show nothing new. */
+  private void leaveRoundsOut(State state, UnrolledBlock at) {
+    machine.observed.isExhaustive &=
+        arrivalsAt(at).stream().anyMatch(arrival -> arrival.lastCall() == state.lastCall);
+  }
+
+  private List<Arrival> arrivalsAt(UnrolledBlock at) {
+    return arrivals.computeIfAbsent(at.loop().head(), unused -> new ArrayList<>());
+  }
+
+  private void widen(State state, UnrolledBlock at) {
+    leaveRoundsOut(state, at);
+    if (arrivalsAt(at).stream().allMatch(arrival -> arrival.waiting() < state.waiting.size())) {
+      state.guessing(Assumption.UNCOUNTED_ROUNDS);
     }
+    for (Map.Entry<Variable, Boolean> step : at.loop().steps().entrySet()) {
+      Object identity = List.of(activation.context(), at, step.getKey());
+      state.locals.computeIfPresent(
+          step.getKey(),
+          (unused, now) -> machine.decisions.beyond(now, step.getValue(), identity, state));
+    }
+  }
 
-    private void widen(Block.Loop loop, State state, Position at) {
-      if (arrivalsAt(at).allMatch(arrival -> arrival.waiting() < state.waiting.size())) {
-        state.guessing(Assumption.UNCOUNTED_ROUNDS);
+  private void raise(State state, Failure thrown, UnrolledBlock at) {
+    Failure failure = thrown;
+    for (Block.Handler handler : at.block().surroundings().handlers()) {
+      Stmt.Catch clause = handler.clause();
+      boolean isSure = clause == null || clause.types().stream().anyMatch(failure::isSurely);
+      if (clause != null && !isSure && clause.types().stream().noneMatch(failure::mayBe)) {
+        continue;
       }
-      loop.steps()
-          .forEach(
-              (counter, upwards) ->
-                  state.locals.computeIfPresent(
-                      counter,
-                      (unused, now) ->
-                          machine.decisions.beyond(
-                              now, upwards, List.of(activation.context(), at, counter), state)));
-    }
-
-    private void raise(State state, Failure thrown, Position at) {
-      Failure failure = thrown;
-      for (Block.Handler handler : at.block().surroundings().handlers()) {
-        Stmt.Catch clause = handler.clause();
-        Failure.Match match = clause == null ? Failure.Match.SURELY : failure.match(clause);
-        if (match != Failure.Match.NEVER) {
-          State taking = match == Failure.Match.SURELY ? state : state.copy();
-          // One symbol for all that a clause takes lets the ways into it merge.
-          Term exception =
-              failure.exception().exactType() != null
-                  ? failure.exception()
-                  : machine.terms.symbol(
-                      List.of(activation.context(), handler.exception(), at.rounds()),
-                      null,
-                      Term.Trait.NEVER_NULL,
-                      Term.Trait.OF_THE_RECORD);
-          taking.locals.put(handler.exception(), exception);
-          taking.fail(
-              new Failure(exception, failure.type(), failure.basis(), failure.trace()), clause);
-          Stream.ofNullable(clause)
-              .forEach(caught -> machine.obligations.enterCatch(caught, taking, activation));
-          go(taking, at, handler.block());
-          if (clause == null || match == Failure.Match.SURELY) {
-            return;
-          } else if (failure.type() == null
-              && !clause.types().get(0).packageName().equals("java.lang")) {
-            // The library's own exception, such as JedisException, is the one to expect.
-            failure = failure.unexpected();
-          }
-        }
+      State taking = isSure ? state : state.copy();
+      // One symbol for all that a clause takes lets the ways into it merge.
+      Object identity = List.of(activation.context(), handler.exception(), at.rounds());
+      Term exception =
+          failure.exception().exactType() != null
+              ? failure.exception()
+              : machine.terms.symbol(identity, null, NEVER_NULL, OF_THE_RECORD);
+      taking.locals.put(handler.exception(), exception);
+      taking.fail(new Failure(exception, failure.type(), failure.basis(), failure.trace()), clause);
+      if (clause != null) {
+        machine.blame.enterCatch(clause, taking, activation);
       }
-      exits.add(Exit.throwing(state, failure));
+      go(taking, at, handler.block());
+      if (clause == null || isSure) {
+        return;
+      } else if (failure.type() == null
+          && !clause.types().get(0).packageName().equals("java.lang")) {
+        // The library's own exception, such as JedisException, is the one to expect.
+        failure = failure.unexpected();
+      }
     }
+    exits.addAll(state.throwing(failure));
   }
 }

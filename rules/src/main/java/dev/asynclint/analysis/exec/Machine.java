@@ -1,19 +1,25 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.symbolic.Term.Trait.NEVER_NULL;
+import static dev.asynclint.analysis.symbolic.Term.Trait.OF_THE_RECORD;
+import static dev.asynclint.analysis.symbolic.Term.Trait.SHARED;
+
 import dev.asynclint.analysis.function.EntryPoint;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.graph.Sites;
 import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.analysis.symbolic.Terms;
+import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
-import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Type;
+import dev.asynclint.model.Variable;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,54 +27,78 @@ import java.util.function.Predicate;
 
 /** The parts of the interpreter for one entry point, which call each other. */
 final class Machine {
+  /** The heads of the function, and of the holder of all static fields. */
+  enum Root {
+    FUNCTION,
+    STATICS
+  }
+
   final EntryPoint entryPoint;
   final CallGraph graph;
   final Sites sites;
   final Scope scope;
-  final Relevance relevance;
   final ShutdownFlags shutdownFlags;
   final Terms terms = new Terms();
   final Budget budget = new Budget();
-  final Interpreter interpreter = new Interpreter(this);
-  final Instructions instructions = new Instructions(this);
-  final Decisions decisions = new Decisions(this);
+  final Guards guards = new Guards();
+
+  final Instructions instructions = new Instructions(this, terms);
+  final Decisions decisions = new Decisions(this, terms);
   final Merger merger = new Merger(this);
-  final Garbage garbage = new Garbage(this);
-  final Calls calls = new Calls(this);
-  final UnseenCalls unseen = new UnseenCalls(this);
-  final ValueCalls valueCalls = new ValueCalls(this);
-  final ContainerCalls containers = new ContainerCalls(this);
-  final InlineCalls inlineCalls = new InlineCalls(this);
-  final FutureCalls futureCalls = new FutureCalls(this);
-  final Scheduler scheduler = new Scheduler(this);
-  final Handlers handlers = new Handlers(this);
-  final Obligations obligations = new Obligations(this);
+  final Calls calls = new Calls(this, terms);
+  final UnseenCalls unseen = new UnseenCalls(this, terms);
+  final ValueCalls valueCalls = new ValueCalls(this, terms);
+  final ContainerCalls containers = new ContainerCalls(this, terms);
+  final InlineCalls inlineCalls = new InlineCalls(this, terms);
+  final FutureCalls futureCalls = new FutureCalls(this, terms);
+  final Scheduler scheduler = new Scheduler(this, terms);
+  final Stages stages = new Stages(this, terms);
+  final Handlers handlers = new Handlers(this, terms);
+  final Blame blame = new Blame(this);
   final ResultChecks checks = new ResultChecks(this);
-
-  /** The function, and the holder of all static fields. */
   final Term function;
+  final Term statics = terms.symbol(Root.STATICS, null, SHARED, NEVER_NULL);
 
-  final Term statics = terms.symbol("statics", null, Term.Trait.SHARED, Term.Trait.NEVER_NULL);
+  /** The frames that can reach a wait, a future, a resource or a shared object, and must be run. */
+  final Set<Frame> relevant;
 
-  /** The declared type of the first variable that each value was given to. */
-  final Map<Term, Type> declaredTypes = new HashMap<>();
+  private final Predicate<Site> waits;
 
-  /** The fields and the objects that outlive the record, and on which some choice has turned. */
-  final Set<Object> testedState = new HashSet<>();
+  final Observations observed = new Observations(this);
+  final CallingContext root;
+  final Term result = terms.object(new Value.Result(), new Value.Result());
+  final Term input = terms.symbol(Place.Role.INPUT, null, OF_THE_RECORD);
 
-  /** The record that is being run. */
-  Run run;
+  /** What the handlers that are running need afterwards. */
+  final List<Term> pinned = new ArrayList<>();
+
+  final Map<Frame, Integer> entries = new HashMap<>();
 
   Machine(EntryPoint entryPoint, CallGraph graph, Predicate<Site> waits) {
     this.entryPoint = entryPoint;
     this.graph = graph;
+    this.waits = waits;
     this.sites = graph.sites();
     this.scope = sites.values().scope();
-    this.relevance = new Relevance(graph, waits);
+    this.relevant = graph.framesLeadingTo(this::matters);
     this.shutdownFlags = new ShutdownFlags(graph);
-    this.function =
-        terms.symbol("function", graph.root().self(), Term.Trait.SHARED, Term.Trait.NEVER_NULL);
-    this.run = new Run(this, Set.of());
+    this.function = terms.symbol(Root.FUNCTION, graph.root().self(), SHARED, NEVER_NULL);
+    this.root = new CallingContext(null, graph.root(), terms);
+  }
+
+  /** Whether the call is a request, as far as the catalogue or its declaration says. */
+  boolean isRequest(Site site) {
+    return (site.effect() == null || site.effect().isRemote()) && waits.test(site);
+  }
+
+  private boolean matters(Site site) {
+    boolean isOnAField =
+        site.call().receiver() instanceof Expr.FieldRead && site.frame().isSource();
+    Type unsafe = isOnAField ? sites.unsafeReceiverOf(site) : null;
+    return waits.test(site)
+        || scope.opening(site.call()) != null
+        || (!site.frame().isInStrangersJar() && site.handlesAFuture())
+        || (unsafe != null && scope.catalogue().changes(unsafe, site.call().method()));
   }
 
   /** False for an ordinary operator, which is run for its waits alone. */
@@ -77,41 +107,7 @@ final class Machine {
         || (entryPoint.code() instanceof Method method && Names.isFuture(method.returnType()));
   }
 
-  /** Whether it is the result, or a future that the entry point makes in order to return it. */
-  boolean isResult(Term future) {
-    return future.equals(run.result)
-        || (entryPoint.returnsResult()
-            && future.origin() instanceof Value.Made made
-            && sites.values().returnedBy(graph.root()).contains(made));
-  }
-
-  /** A value that a call gives, which no other run of the call gives. */
-  Term fresh(Place place, Object role, List<Term> sources, Term.Trait... traits) {
-    return terms.derived(
-        List.of(place, role),
-        sources,
-        role.equals(Role.VALUE) ? place.site().returned() : null,
-        traits);
-  }
-
-  /** An object that a call makes. */
-  Term allocate(Place place) {
-    Call call = place.call();
-    return terms.object(
-        place,
-        call.dispatch() == Call.Dispatch.NEW
-            ? new Value.Made(call, place.site().frame())
-            : place.site().returned());
-  }
-
-  /** Tells apart the values of one call. */
-  enum Role {
-    VALUE,
-    VERSION,
-    EXCEPTION,
-    ANSWER,
-    MISSING,
-    REQUEST,
-    COUNT
+  boolean needs(Frame frame, Variable parameter) {
+    return scope.cfg(frame).entryToRun().needs(parameter);
   }
 }

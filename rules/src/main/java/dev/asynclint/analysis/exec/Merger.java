@@ -1,25 +1,29 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.symbolic.Term.Trait.ALLOCATED;
+import static dev.asynclint.analysis.symbolic.Term.Trait.BLURRED;
+
 import dev.asynclint.analysis.symbolic.Facts;
 import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.model.NamedType;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Variable;
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the paths few: it merges those that differ in nothing that matters, and then others. */
-final class Merger {
+record Merger(Machine machine) {
   private static final int MAX_STATES = 24;
 
   /** Of a helper that has nothing to do with the result. */
@@ -30,147 +34,112 @@ final class Merger {
 
   private static final Variable RETURNED = new Variable("", new NamedType(Names.OBJECT));
 
-  private final Machine machine;
-
-  Merger(Machine machine) {
-    this.machine = machine;
-  }
-
   /** The identity tells the values that a merge makes here from those made elsewhere. */
-  List<State> states(List<State> states, Activation activation, Object identity) {
+  List<State> states(List<State> states, Activation in, Object identity) {
+    boolean holds = in.holds() || (in.caller() == null && machine.owesAResult());
     return merge(
-        states,
-        activation,
-        List.of(activation.context(), identity),
-        activation.holds() || (activation.caller() == null && machine.owesAResult())
-            ? MAX_STATES
-            : MAX_PLAIN_STATES);
+        states, in, List.of(in.context(), identity), holds ? MAX_STATES : MAX_PLAIN_STATES);
   }
 
   /** Between two tasks, where no code is running unless it waits. */
-  List<State> states(List<State> states, @Nullable Invocation waiter, Object identity) {
-    Activation caller = waiter == null ? null : waiter.caller();
-    return merge(
-        states,
-        waiter == null || caller == null
-            ? null
-            : new Activation(
-                caller.context(),
-                caller,
-                new Garbage.Roots(waiter.pinned(), null),
-                false,
-                false,
-                false,
-                null),
-        identity,
-        MAX_STATES);
+  List<State> between(List<State> states, @Nullable Invocation waiter, Object identity) {
+    return merge(states, waiter == null ? null : waiter.pause(), identity, MAX_STATES);
   }
 
-  List<Exit> exits(List<Exit> exits, Activation activation) {
+  List<Exit> exits(List<Exit> exits, Activation in) {
     if (exits.size() < 2) {
       return exits;
     }
-    Map<List<Object>, List<Exit>> byKind = new LinkedHashMap<>();
-    for (Exit exit : exits) {
-      exit.state().locals =
-          new HashMap<>(exit.thrown() == null ? Map.of(RETURNED, exit.value()) : Map.of());
-      Failure thrown = exit.thrown();
-      byKind
-          .computeIfAbsent(
-              thrown != null
-                  ? Arrays.asList(thrown.type(), thrown.basis())
-                  : exit.value().isNull() || exit.value().constant() instanceof Boolean
-                      ? List.of(exit.value())
-                      : List.of(),
-              unused -> new ArrayList<>())
-          .add(exit);
-    }
     List<Exit> merged = new ArrayList<>();
-    byKind.forEach(
-        (kind, alike) -> {
-          Failure thrown = alike.get(0).thrown();
-          for (State state :
-              merge(
-                  alike.stream().map(Exit::state).toList(),
-                  activation,
-                  List.of(activation.context(), kind),
-                  activation.holds() ? MAX_STATES : MAX_PLAIN_STATES)) {
-            merged.add(
-                thrown == null
-                    ? Exit.returning(state, Objects.requireNonNull(state.locals.get(RETURNED)))
-                    : Exit.throwing(state, thrown));
-          }
-        });
+    for (List<Exit> alike : group(exits, Merger::kindOf)) {
+      Exit first = alike.get(0);
+      for (Exit exit : alike) {
+        Term value = (first.thrown() == null ? exit : first).value();
+        exit.state().locals = new HashMap<>(Map.of(RETURNED, value));
+      }
+      List<State> states = alike.stream().map(Exit::state).toList();
+      int limit = in.holds() ? MAX_STATES : MAX_PLAIN_STATES;
+      for (State state : merge(states, in, List.of(in.context(), kindOf(first)), limit)) {
+        merged.add(
+            new Exit(state, state.locals.getOrDefault(RETURNED, first.value()), first.thrown()));
+      }
+    }
     return merged;
+  }
+
+  private static Object kindOf(Exit exit) {
+    Failure thrown = exit.thrown();
+    return thrown != null
+        ? Arrays.asList(thrown.type(), thrown.basis())
+        : isFlag(exit.value()) ? exit.value() : RETURNED;
   }
 
   private List<State> merge(
-      List<State> states, @Nullable Activation activation, Object identity, int wanted) {
+      List<State> states, @Nullable Activation in, Object identity, int wanted) {
     if (states.size() < 2) {
       return states;
     }
-    int limit = machine.budget.coversDetail() ? wanted : wanted / 4;
     List<State> merged = new ArrayList<>();
-    for (List<State> near :
-        group(
-            states, state -> Arrays.asList(state.locals, state.gap, state.waiting, state.clause))) {
-      if (near.size() > 1 || states.size() > limit) {
-        near.forEach(state -> machine.garbage.collect(state, activation));
-      }
-      for (List<State> alike :
-          near.size() == 1
-              ? List.of(near)
-              : group(near, state -> List.of(state.typestate(), state.heap, knownCounts(state)))) {
-        merged.addAll(withoutLoss(alike));
+    for (List<State> near : group(states, Merger::outlineOf)) {
+      if (near.size() == 1) {
+        merged.addAll(near);
+      } else {
+        near.forEach(state -> StateCollector.collect(state, in, machine.pinned));
+        group(near, state -> List.of(state.typestate(), state.heap.objects(), knownCounts(state)))
+            .forEach(alike -> merged.addAll(withoutLoss(alike)));
       }
     }
-    if (merged.size() > limit) {
-      merged =
-          blur(
-              merged,
-              state -> List.of(state.typestate(), flagsOf(state), sharedPartOf(state)),
-              identity);
+    int limit = machine.budget.coversDetail() ? wanted : wanted / 4;
+    if (merged.size() <= limit) {
+      return merged;
     }
-    if (merged.size() > limit) {
-      merged = blur(merged, State::typestate, identity);
-    }
-    int typestates =
-        machine.budget.coversDetail()
-            ? MAX_TYPESTATES
-            : machine.budget.coversWaits() ? wanted : limit;
-    if (merged.size() > typestates) {
-      // Of the paths with one gap, those on which many requests fail at once say the least.
-      machine.run.observed.leaveOut();
-      merged.sort(
-          Comparator.comparing(
-              state ->
-                  state.promises.values().stream()
-                      .filter(promise -> promise.failure() != null)
-                      .count()));
-      Map<Object, Integer> counts = new HashMap<>();
-      Map<State, Integer> ranks = new HashMap<>();
-      merged.forEach(
-          state ->
-              ranks.put(
-                  state,
-                  counts.merge(
-                      Arrays.asList(
-                          state.gap == null ? null : state.gap.fact(),
-                          state.gap == null ? null : state.gap.statement(),
-                          state.waiting.size(),
-                          state.isDone(machine.run.result)),
-                      1,
-                      Integer::sum)));
-      merged.sort(Comparator.comparing(ranks::get));
-      return merged.subList(0, Math.min(MAX_TYPESTATES, Math.max(typestates, counts.size())));
-    }
-    return merged;
+    merged.forEach(state -> StateCollector.collect(state, in, machine.pinned));
+    List<State> fewer = blur(merged, Merger::onceAnswered, identity, limit);
+    Function<State, Object> essence = s -> List.of(s.typestate(), flagsOf(s), s.heap.sharedPart());
+    fewer = blur(fewer, essence, identity, limit);
+    fewer = blur(fewer, State::typestate, identity, limit);
+    int most = machine.budget.coversMore() ? wanted : limit;
+    return pruned(fewer, machine.budget.coversDetail() ? MAX_TYPESTATES : most);
   }
 
-  private static Collection<List<State>> group(List<State> states, Function<State, Object> key) {
-    return states.stream()
-        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
-        .values();
+  /** Of the paths with one gap, those on which many requests fail at once say the least. */
+  private List<State> pruned(List<State> states, int limit) {
+    if (states.size() <= limit) {
+      return states;
+    }
+    machine.observed.isExhaustive = false;
+    machine.observed.isAbridged = true;
+    // What is kept stands for the rest, and so keeps only the guards that all have.
+    BigInteger common =
+        states.stream().map(state -> state.outcomes).reduce(BigInteger::and).orElseThrow();
+    states.forEach(state -> state.outcomes = common);
+    states.sort(Comparator.comparing(Merger::failuresIn));
+    Collection<List<State>> kinds = group(states, Merger::fateOf);
+    Map<State, Integer> ranks = new HashMap<>();
+    kinds.forEach(kind -> kind.forEach(state -> ranks.put(state, kind.indexOf(state))));
+    states.sort(Comparator.comparing(ranks::get));
+    return states.subList(0, Math.min(MAX_TYPESTATES, Math.max(limit, kinds.size())));
+  }
+
+  /** What is quick to compare, and tells most paths apart. */
+  private static Object outlineOf(State state) {
+    return Arrays.asList(state.locals, state.gap, state.waiting, state.promiseOf(state.result));
+  }
+
+  private static Object fateOf(State state) {
+    Object gap = state.gap == null ? "" : Arrays.asList(state.gap.fact(), state.gap.statement());
+    return List.of(gap, state.waiting.size(), state.isAnswered());
+  }
+
+  private static long failuresIn(State state) {
+    return state.promises.values().stream().filter(promise -> promise.failure() != null).count();
+  }
+
+  private static <T> Collection<List<T>> group(List<T> all, Function<T, Object> key) {
+    Map<Object, List<T>> groups = new LinkedHashMap<>();
+    all.forEach(
+        one -> groups.computeIfAbsent(key.apply(one), unused -> new ArrayList<>()).add(one));
+    return groups.values();
   }
 
   private static List<State> withoutLoss(List<State> alike) {
@@ -191,56 +160,45 @@ final class Merger {
 
   /** A path on which a counter has one value stays apart, since the next record depends on that. */
   private static Object knownCounts(State state) {
-    return state.facts.subjects().stream()
-        .filter(
-            term ->
-                term.is(Term.Trait.SHARED)
-                    && !term.is(Term.Trait.OF_THE_RECORD)
-                    && state.facts.simplest(term).constant() instanceof Long)
-        .collect(Collectors.toSet());
+    Set<Term> counts = new HashSet<>(state.facts.subjects());
+    counts.removeIf(
+        term -> !term.isState() || !(state.facts.simplest(term).constant() instanceof Long));
+    return counts;
+  }
+
+  /** Which call has completed the result matters less than what a path with an open one knows. */
+  private static Object onceAnswered(State state) {
+    Map<Term, Promise> others = new HashMap<>(state.promises);
+    Promise result = others.remove(state.result);
+    return (result == null || !result.isDone())
+        ? state
+        : List.of(result.failure() == null, others, state.progress(), flagsOf(state));
   }
 
   private static Object flagsOf(State state) {
-    return state.locals.entrySet().stream()
-        .filter(
-            local ->
-                local.getValue().isNull()
-                    || local.getValue().constant() instanceof Boolean
-                    || local.getValue().is(Term.Trait.ALLOCATED))
-        .collect(Collectors.toSet());
+    Map<Variable, Term> flags = new HashMap<>(state.locals);
+    flags.values().removeIf(value -> !isFlag(value) && !value.is(ALLOCATED));
+    return flags;
   }
 
-  static Map<Term, Map<Object, Term>> sharedPartOf(State state) {
-    Map<Term, Map<Object, Term>> shared = new LinkedHashMap<>();
-    state.heap.objects().stream()
-        .filter(object -> object.is(Term.Trait.SHARED))
-        .forEach(object -> shared.put(object, state.heap.slotsOf(object)));
-    return shared;
+  private static boolean isFlag(Term value) {
+    return value.isNull() || value.constant() instanceof Boolean;
   }
 
-  private List<State> blur(List<State> states, Function<State, Object> key, Object identity) {
+  private List<State> blur(
+      List<State> states, Function<State, Object> key, Object identity, int limit) {
+    if (states.size() <= limit) {
+      return states;
+    }
     List<State> merged = new ArrayList<>();
     for (List<State> alike : group(states, key)) {
       State into = alike.get(0);
       for (State other : alike.subList(1, alike.size())) {
-        other.locals.forEach(
-            (variable, value) ->
-                into.locals.merge(
-                    variable,
-                    value,
-                    (one, two) -> either(one, two, List.of(identity, variable), into)));
-        for (Term object : other.heap.objects()) {
-          Map<Object, Term> slots = new LinkedHashMap<>(into.heap.slotsOf(object));
-          other
-              .heap
-              .slotsOf(object)
-              .forEach(
-                  (slot, value) ->
-                      slots.merge(
-                          slot,
-                          value,
-                          (one, two) -> either(one, two, List.of(identity, object, slot), into)));
-          into.heap.replace(object, slots);
+        into.locals = join(into.locals, other.locals, identity, into);
+        for (Term object : other.heap.objects().keySet()) {
+          Map<Object, Term> mine = into.heap.slotsOf(object);
+          into.heap.replace(
+              object, join(mine, other.heap.slotsOf(object), List.of(identity, object), into));
         }
         into.facts = into.facts.or(other.facts);
         into.absorb(other);
@@ -250,11 +208,20 @@ final class Merger {
     return merged;
   }
 
-  private Term either(Term one, Term other, Object identity, State state) {
-    if (one.equals(other)) {
-      return one;
+  /** Where the two differ, one symbol stands for both values. */
+  private <K> Map<K, Term> join(
+      Map<K, Term> one, Map<K, Term> other, Object identity, State state) {
+    Map<K, Term> joined = new LinkedHashMap<>(one);
+    for (Map.Entry<K, Term> slot : other.entrySet()) {
+      Term mine = joined.putIfAbsent(slot.getKey(), slot.getValue());
+      if (mine != null && !mine.equals(slot.getValue())) {
+        List<Term> both = List.of(mine, slot.getValue());
+        state.escape(both);
+        joined.put(
+            slot.getKey(),
+            machine.terms.derived(List.of(identity, slot.getKey()), both, null, BLURRED));
+      }
     }
-    machine.obligations.escape(List.of(one, other), state);
-    return machine.terms.derived(identity, List.of(one, other), null, Term.Trait.BLURRED);
+    return joined;
   }
 }

@@ -1,30 +1,33 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.confidence.Confidence.CERTAIN;
+import static dev.asynclint.analysis.confidence.Confidence.LIKELY;
+import static dev.asynclint.analysis.confidence.Confidence.UNFOUNDED;
+
 import dev.asynclint.analysis.confidence.Assumption;
 import dev.asynclint.analysis.confidence.Confidence;
 import dev.asynclint.analysis.confidence.Guesses;
 import dev.asynclint.analysis.confidence.Harm;
-import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.analysis.trace.Trace;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Field;
-import dev.asynclint.model.Span;
+import dev.asynclint.model.Names;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.BinaryOperator;
-import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,160 +35,137 @@ import org.jspecify.annotations.Nullable;
  * it.
  */
 public final class Observations {
-  /** Two completions on one path; in a loop they are the same call. */
-  public record Repeat(Witness first, Witness second, boolean doubtful) {}
+  /** A harm, and whether every way to it rests on a guess. */
+  public record Seen<T>(T what, boolean doubtful) {}
 
-  /**
-   * A completion, or the stage that feeds it, and whether the null is an element or the collection.
-   */
-  public record NullResult(Witness completion, boolean isElement, boolean doubtful) {}
+  /** A completion, and a second one or a change of its collection that can come after it. */
+  public record Sequel(Place first, Place second) {}
 
-  /** A completion, and the change that can come after it. */
-  public record LateFill(Witness completion, Site change) {}
+  /** A completion, or the stage that feeds it, with null for an element or for the collection. */
+  public record NullResult(Place completion, boolean isElement) {}
 
-  private record Seen<T>(T what, Guesses guesses) {}
+  /** An empty answer that tells nobody. The clause says when, as in "on a timeout". */
+  public record Drop(Place place, String when) {}
 
-  private record Blamed(Gap gap, Trace cause, Guesses guesses, Guesses doubts) {}
+  /** The ways to one kind of harm, by the place that a finding would name. */
+  final class Sightings<T> {
+    final Map<Object, T> harms = new LinkedHashMap<>();
+    private final Map<Object, Guesses> ways = new HashMap<>();
 
-  private final UserFunction function;
-  private final Map<Object, Blamed> gaps = new LinkedHashMap<>();
-  private final Map<Object, Seen<Repeat>> repeats = new LinkedHashMap<>();
-  private final Map<Object, Seen<NullResult>> nulls = new LinkedHashMap<>();
-  private final Map<Object, Seen<LateFill>> lateFills = new LinkedHashMap<>();
-  private final Map<Object, Seen<Drop>> drops = new LinkedHashMap<>();
-  private final Set<Object> completedWithValues = new HashSet<>();
-  private final Map<Object, Confidence> evidenceOfNull = new HashMap<>();
-  private final Map<Site, Field> sharedResults = new LinkedHashMap<>();
-  private final Set<Call> untold = new HashSet<>();
-  private final Set<Span> servingAnswered = new HashSet<>();
+    void add(Place place, T harm, Guesses guesses) {
+      harms.putIfAbsent(keyOf(place.trace()), harm);
+      ways.merge(keyOf(place.trace()), guesses, Guesses::or);
+    }
+
+    private boolean hides(Harm kind) {
+      return ways.values().stream()
+          .filter(way -> way.confidenceIn(kind) == UNFOUNDED)
+          .anyMatch(way -> way.without(Assumption.DROPPED_DETAIL).confidenceIn(kind) != UNFOUNDED);
+    }
+
+    private List<Seen<T>> founded(Harm kind, Map<Object, Confidence> atMost) {
+      List<Seen<T>> found = new ArrayList<>();
+      for (Map.Entry<Object, T> harm : harms.entrySet()) {
+        Guesses guesses = ways.getOrDefault(harm.getKey(), Guesses.NEVER);
+        Confidence confidence =
+            guesses.confidenceIn(kind).and(atMost.getOrDefault(harm.getKey(), CERTAIN));
+        if (confidence != UNFOUNDED) {
+          found.add(new Seen<>(harm.getValue(), confidence == LIKELY));
+        }
+      }
+      return found;
+    }
+  }
+
+  private final Machine machine;
+  final Defects defects = new Defects(this);
+  final Sightings<Sequel> repeats = new Sightings<>();
+  final Sightings<Sequel> lateFills = new Sightings<>();
+  final Sightings<NullResult> nulls = new Sightings<>();
+  final Sightings<Drop> drops = new Sightings<>();
+  final Set<Object> completedWithValues = new HashSet<>();
+  final Map<Object, Confidence> evidenceOfNull = new HashMap<>();
+  private final Map<Object, Access> accesses = new LinkedHashMap<>();
+  final Map<Call, PathConditions> reached = new HashMap<>();
+  final Map<Object, Guesses> pendingJoins = new HashMap<>();
+  final List<Ending> endings = new ArrayList<>();
+  final Set<Call> untold = new HashSet<>();
+  final Set<Call> servingARecord = new HashSet<>();
   final Set<Body> entered = new HashSet<>();
   final Set<Body> skipped = new HashSet<>();
-  final Set<Call> reached = new HashSet<>();
-  final Map<Object, Guesses> pendingJoins = new HashMap<>();
+
+  /** False where some path was not followed, so that a call which was not reached may still run. */
   boolean isExhaustive = true;
-  private boolean endsARequest;
 
-  private final boolean isTimeout;
+  boolean isAbridged;
+  boolean emitsNothing;
+  boolean givesInputAway;
 
-  Observations(UserFunction function, boolean isTimeout) {
-    this.isTimeout = isTimeout;
-    this.function = function;
+  Observations(Machine machine) {
+    this.machine = machine;
   }
 
-  /**
-   * The overrides take the place of rows of the table, where the function as a whole knows better.
-   */
-  public List<Defect> defects(Map<Assumption, Confidence> overrides) {
-    Map<Object, Defect> defects = new LinkedHashMap<>();
-    for (Blamed blamed : gaps.values()) {
-      Gap gap = blamed.gap();
-      Harm harm = gap.kind() == Defect.Kind.LEFT_OPEN ? Harm.LEFT_OPEN : Harm.FAILURE_LOST;
-      Function<Assumption, Confidence> table =
-          assumption -> overrides.getOrDefault(assumption, assumption.confidenceIn(harm));
-      boolean servesAMarker = servingAnswered.contains(gap.statement());
-      Guesses guesses =
-          isTimeout && endsARequest
-              ? blamed.guesses().and(Assumption.LEFT_TO_THE_REQUEST)
-              : blamed.guesses();
-      Confidence confidence =
-          guesses
-              .confidence(guess -> table.apply(guess.assumption()))
-              .and(
-                  blamed
-                      .doubts()
-                      .confidence(
-                          guess ->
-                              table.apply(
-                                  servesAMarker
-                                      ? besideAMarker(guess.assumption())
-                                      : guess.assumption())));
-      if (confidence != Confidence.UNFOUNDED) {
-        defects.merge(
-            List.of(gap.kind(), placeOf(gap.trace()), gap.onFailure()),
-            new Defect(
-                gap.kind(),
-                gap.fact(),
-                gap.trace(),
-                confidence == Confidence.LIKELY,
-                gap.onFailure(),
-                gap.kind() == Defect.Kind.FAILURE_LOST ? blamed.cause() : Trace.EMPTY),
-            (one, other) -> (one.doubtful() && !other.doubtful()) ? other : one);
-      }
-    }
-    return defects.values().stream()
-        .sorted(Comparator.comparing(defect -> !defect.onFailure()))
-        .toList();
+  public List<Ending> endings() {
+    return endings;
   }
 
-  public boolean leavesOpen() {
-    return !gaps.isEmpty();
+  public Defects defects() {
+    return defects;
   }
 
-  /** Whether the result is left open on a path that rests on the assumption. */
-  public boolean leavesOpenOn(Assumption assumption) {
-    return gaps.values().stream()
-        .anyMatch(blamed -> blamed.guesses().restOn(guess -> guess.assumption() == assumption));
-  }
-
-  private static Assumption besideAMarker(Assumption assumption) {
-    return assumption == Assumption.NO_ANSWER
-        ? Assumption.NULL_BESIDE_A_MARKER
-        : assumption == Assumption.UNLIKELY_NULL
-            ? Assumption.UNLIKELY_NULL_BESIDE_A_MARKER
-            : assumption;
-  }
-
-  public List<Repeat> repeats() {
-    return founded(
-        repeats,
-        Harm.COMPLETED_TWICE,
-        (repeat, doubtful) -> new Repeat(repeat.first(), repeat.second(), doubtful));
+  public List<Seen<Sequel>> repeats() {
+    return repeats.founded(Harm.COMPLETED_TWICE, Map.of());
   }
 
   /** Where the same call also gets real values, it depends on what shows the value to be null. */
-  public List<NullResult> nulls() {
-    List<NullResult> found = new ArrayList<>();
-    nulls.forEach(
-        (place, seen) -> {
-          Confidence confidence =
-              seen.guesses()
-                  .confidenceIn(Harm.NULL_RESULT)
-                  .and(
-                      completedWithValues.contains(place)
-                          ? Objects.requireNonNull(evidenceOfNull.get(place))
-                          : Confidence.CERTAIN);
-          if (confidence != Confidence.UNFOUNDED) {
-            found.add(
-                new NullResult(
-                    seen.what().completion(),
-                    seen.what().isElement(),
-                    confidence == Confidence.LIKELY));
-          }
-        });
-    return found;
+  public List<Seen<NullResult>> nulls() {
+    Map<Object, Confidence> caps = new HashMap<>(evidenceOfNull);
+    caps.keySet().retainAll(completedWithValues);
+    return nulls.founded(Harm.NULL_RESULT, caps);
   }
 
   /** In a loop, the second completion is the fault. */
-  public List<LateFill> lateFills() {
-    return lateFills.values().stream()
-        .filter(seen -> seen.guesses().confidenceIn(Harm.WRONG_OUTPUT) == Confidence.CERTAIN)
-        .map(Seen::what)
-        .filter(
-            fill ->
-                repeats.values().stream()
-                    .noneMatch(
-                        seen ->
-                            seen.what().first().site().call() == fill.completion().site().call()))
-        .toList();
-  }
-
-  /** The completions that are given a field's collection, which the record has just changed. */
-  public Map<Site, Field> sharedResults() {
-    return sharedResults;
+  public List<Sequel> lateFills() {
+    List<Seen<Sequel>> fills = lateFills.founded(Harm.WRONG_OUTPUT, Map.of());
+    for (Sequel repeat : repeats.harms.values()) {
+      fills.removeIf(fill -> fill.what().first().site().call() == repeat.first().site().call());
+    }
+    return fills.stream().filter(fill -> !fill.doubtful()).map(Seen::what).toList();
   }
 
   public List<Drop> drops() {
-    return founded(drops, Harm.WRONG_OUTPUT, (drop, doubtful) -> drop);
+    return drops.founded(Harm.WRONG_OUTPUT, Map.of()).stream().map(Seen::what).toList();
+  }
+
+  public Collection<Access> accesses() {
+    return accesses.values();
+  }
+
+  public Stream<Access> accesses(Access.Kind kind, Location place) {
+    return accesses().stream().filter(access -> access.kind == kind && access.place.equals(place));
+  }
+
+  /** Where no path has come to the call, it has no guard and depends on state. */
+  public PathConditions conditionsOf(Site site) {
+    return reached.getOrDefault(site.call(), new PathConditions(machine.guards, reached.size()));
+  }
+
+  /** The shared field that holds a call's receiver, or what it emits. */
+  public @Nullable Field sharedIn(Access.Kind kind, Site site) {
+    Predicate<Access> isIt = access -> access.kind == kind && access.route.get(0).equals(site);
+    return accesses().stream().filter(isIt).findFirst().map(Access::sharedField).orElse(null);
+  }
+
+  /** Whether some path asks if the field holds null, or an object of some class. */
+  public boolean expectsNullIn(Field field) {
+    Predicate<Term> asks = test -> test.nullTested() != null || test.head() instanceof Term.IsA;
+    return machine.guards.tests.stream().anyMatch(asks.and(of -> of.operand(0).head() == field));
+  }
+
+  /** How surely a join waits for a future that is pending; null where no path has come to it. */
+  public @Nullable Confidence pendency(Site join) {
+    Guesses guesses = pendingJoins.getOrDefault(join, pendingJoins.get(join.call()));
+    return guesses == null ? null : guesses.confidenceIn(Harm.WAIT);
   }
 
   /** Whether the completion answers a failure or a timeout of which nobody is told. */
@@ -193,113 +173,81 @@ public final class Observations {
     return untold.contains(completion.call());
   }
 
-  private static <T> List<T> founded(
-      Map<Object, Seen<T>> all, Harm harm, BiFunction<T, Boolean, T> graded) {
-    List<T> found = new ArrayList<>();
-    for (Seen<T> seen : all.values()) {
-      Confidence confidence = seen.guesses().confidenceIn(harm);
-      if (confidence != Confidence.UNFOUNDED) {
-        found.add(graded.apply(seen.what(), confidence == Confidence.LIKELY));
-      }
-    }
-    return found;
+  /** Whether the call only starts a task now and then, which has nothing of any record. */
+  public boolean isHousekeeping(Site start) {
+    return start.effect() == Effect.STARTS
+        && reached.containsKey(start.call())
+        && !servingARecord.contains(start.call());
   }
 
-  void defect(Gap gap, Trace cause, Guesses guesses, Guesses doubts) {
-    gaps.merge(
-        List.of(gap.kind(), gap.fact(), placeOf(gap.trace()), gap.onFailure()),
-        new Blamed(gap, cause, guesses, doubts),
-        (one, other) ->
-            new Blamed(
-                one.gap(),
-                one.cause().length() == 0 ? cause : one.cause(),
-                one.guesses().or(guesses),
-                one.doubts().or(doubts)));
+  /** Whether the call lies in a body that was never entered for want of budget. */
+  public boolean hasSkipped(Site site) {
+    return skipped.contains(site.frame().body()) && !entered.contains(site.frame().body());
   }
 
-  void repeat(Witness first, Witness second, Guesses guesses) {
-    Seen<Repeat> mirrored = repeats.get(placeOf(first.trace()));
-    if (mirrored != null
-        && first.site() != second.site()
-        && mirrored.what().first().site() == second.site()) {
-      // The same race, in the other order.
-      return;
-    }
-    see(repeats, second, new Repeat(first, second, false), guesses);
+  /** Whether the call's body was run along all its paths, and none came to the call. */
+  public boolean rulesOut(Site site) {
+    return isExhaustive
+        && entered.contains(site.frame().body())
+        && !reached.containsKey(site.call());
   }
 
-  /** Whether the null is an element; null where there is none. */
-  void completeWith(
-      Witness completion, @Nullable Boolean isElement, @Nullable Term value, Guesses guesses) {
-    if (isElement == null || value == null) {
-      completedWithValues.add(placeOf(completion.trace()));
-      return;
-    }
-    Confidence evidence =
-        value.isConstant() || value.head() == Machine.Role.MISSING
-            ? Confidence.CERTAIN
-            : UnseenCalls.isAProperty(value) ? Confidence.UNFOUNDED : Confidence.LIKELY;
-    evidenceOfNull.merge(
-        placeOf(completion.trace()), evidence, BinaryOperator.minBy(Comparator.naturalOrder()));
-    see(nulls, completion, new NullResult(completion, isElement, false), guesses);
+  /**
+   * Whether paths or helpers were left out to bound the work, or a harm turns on what was
+   * forgotten.
+   */
+  public boolean isAbridged() {
+    return isAbridged
+        || !entered.containsAll(skipped)
+        || repeats.hides(Harm.COMPLETED_TWICE)
+        || nulls.hides(Harm.NULL_RESULT);
   }
 
-  void lateFill(Witness completion, Site change, Guesses guesses) {
-    see(lateFills, completion, new LateFill(completion, change), guesses);
+  /** Whether the result can be completed with an empty collection. */
+  public boolean emitsNothing() {
+    return emitsNothing;
   }
 
-  void drop(Drop drop, Guesses guesses) {
-    see(drops, drop.place(), drop, guesses);
+  /** Whether the input, or a part of it that can change, goes where it is not followed. */
+  public boolean givesInputAway() {
+    return givesInputAway;
   }
 
-  void share(Site completion, Field field) {
-    sharedResults.putIfAbsent(completion, field);
-  }
-
-  void answerUntold(Site completion) {
-    untold.add(completion.call());
-  }
-
-  /** A statement is run on a path that has already completed the result. */
-  void serveAnswered(Span statement) {
-    servingAnswered.add(statement);
-  }
-
-  /** Something is completed or cancelled that outlives the call. */
-  void endARequest() {
-    endsARequest = true;
-  }
-
-  void enter(Body body) {
-    entered.add(body);
-  }
-
-  void reach(Call call) {
-    reached.add(call);
-  }
-
-  void join(Site site, boolean isPending, Guesses guesses) {
-    for (Object key : List.of(site, site.call())) {
-      pendingJoins.merge(key, isPending ? guesses : Guesses.NEVER, Guesses::or);
+  /** Notes the access, if it is to the input or to a shared field. */
+  void access(Access.Kind kind, Location place, @Nullable Term value, Point at, State state) {
+    if (place.isShared() || (kind != Access.Kind.LOAD && place.liesIn(machine.input))) {
+      Object key = Arrays.asList(kind, place, value, at.instruction(), at.activation().context());
+      Access access =
+          accesses.computeIfAbsent(key, k -> new Access(kind, place, value, at, machine));
+      access.sources.addAll(value == null ? Set.of() : state.heap.reachableFrom(List.of(value)));
+      access.add(at, state);
     }
   }
 
-  /** Some path has not been followed, so a call that was not reached may still run. */
-  void leaveOut() {
+  /** Code that is not followed may keep the values. */
+  void giveAway(List<Term> values, State state) {
+    state.escape(values);
+    for (Term part : state.heap.reachableFrom(values)) {
+      givesInputAway |=
+          Location.of(part).liesIn(machine.input)
+              && (part.declaredType() == null || !Names.isValue(part.declaredType()));
+    }
+  }
+
+  void reach(Invocation call, State state) {
+    PathConditions ways = reached.computeIfAbsent(call.call(), unused -> conditionsOf(call.site()));
+    ways.add(call.at(), state);
+    state.calls = state.calls.setBit(ways.number);
+    state.lastCall = call.place();
+  }
+
+  void skip(Frame frame) {
     isExhaustive = false;
+    skipped.add(frame.body());
   }
 
-  private <T> void see(Map<Object, Seen<T>> all, Witness place, T what, Guesses guesses) {
-    all.merge(
-        placeOf(place.trace()),
-        new Seen<>(what, guesses),
-        (one, other) -> new Seen<>(one.what(), one.guesses().or(guesses)));
-  }
-
-  /** The routes to one finding can double with each call. */
-  private Object placeOf(Trace trace) {
-    List<Trace.Step> steps = trace.steps();
-    return List.of(
-        steps.get(steps.size() - 1).span(), Optional.ofNullable(function.deepestOwn(steps)));
+  /** The routes to one finding can double with each call, so they are told apart by their ends. */
+  Object keyOf(Trace trace) {
+    return Arrays.asList(trace.last().span(), machine.sites.function().deepestOwn(trace.steps()));
   }
 }

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * The typestate of a future, or of the result.
  *
- * @param value what it has succeeded with
  * @param isEscaped whether code that is not followed has it
  * @param first the call that completed it, where that is the result
  */
@@ -16,6 +15,7 @@ record Promise(
     @Nullable Failure failure,
     boolean isEscaped,
     @Nullable Completion first) {
+  static final Promise UNSEEN = pending(Completer.UNSEEN);
 
   /** Who is to complete it. */
   enum Completer {
@@ -24,14 +24,19 @@ record Promise(
     UNSEEN
   }
 
-  /**
-   * A call that completes the result, whether a timer has made it, and whether something had
-   * failed.
-   */
+  /** A call that completes the result. It is a fallback where something had failed. */
   record Completion(Place place, boolean isByTimer, boolean isAFallback) {}
 
   static Promise pending(Completer completer) {
     return new Promise(completer, null, null, false, null);
+  }
+
+  static Promise of(Term value) {
+    return new Promise(Completer.STAGE, value, null, false, null);
+  }
+
+  static Promise of(Failure failure) {
+    return new Promise(Completer.STAGE, null, failure, false, null);
   }
 
   boolean isDone() {
@@ -45,5 +50,9 @@ record Promise(
 
   Promise escaped() {
     return new Promise(completer, value, failure, true, first);
+  }
+
+  Promise with(Promise outcome, @Nullable Completion by) {
+    return new Promise(completer, outcome.value, outcome.failure, isEscaped, by);
   }
 }

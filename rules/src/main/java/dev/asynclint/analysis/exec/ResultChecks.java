@@ -1,462 +1,202 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.symbolic.Term.Trait.ALLOCATED;
+
 import dev.asynclint.analysis.confidence.Assumption;
+import dev.asynclint.analysis.confidence.Confidence;
 import dev.asynclint.analysis.confidence.Guesses;
-import dev.asynclint.analysis.graph.Handler;
 import dev.asynclint.analysis.symbolic.Term;
-import dev.asynclint.analysis.trace.Trace;
-import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.catalogue.Effect;
-import dev.asynclint.model.Field;
-import dev.asynclint.model.Method;
+import dev.asynclint.analysis.value.Value;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Type;
-import dev.asynclint.model.Variable;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The questions about the result that each state can answer. */
-final class ResultChecks {
+/** Finds the completions that come twice, give null or nothing, or give what is changed later. */
+record ResultChecks(Machine machine) {
   /** Such an exception is how some clients report a miss. */
   private static final Pattern MISS =
       Pattern.compile(".*(NotFound|NoSuch|Empty|Missing|NoResult).*");
 
-  private final Machine machine;
-
-  ResultChecks(Machine machine) {
-    this.machine = machine;
-  }
-
-  /**
-   * A call completes a future, with the value or else with a failure. Null unless it is the result.
-   */
+  /** A call completes a future with the value, or else fails it. Null unless it is the result. */
   Promise.@Nullable Completion complete(
       Invocation call, Term future, @Nullable Term value, State state) {
-    if (!call.site().frame().isSource()
-        || !machine.isResult(future)
-        || !state.promises.containsKey(future)) {
+    // The entry point may make a future in order to return it.
+    boolean isResult =
+        future.equals(state.result)
+            || (machine.entryPoint.returnsResult()
+                && future.origin() instanceof Value.Made made
+                && machine.sites.values().returnedBy(machine.graph.root()).contains(made));
+    if (!isResult || !call.site().frame().isSource() || !state.promises.containsKey(future)) {
       return null;
     }
-    Activation.Handling handling = call.caller().handling();
+    boolean isByTimer = call.caller().isWithin(Activation.Handling::isTimer);
     Promise.Completion completion =
-        new Promise.Completion(
-            call.place(),
-            call.caller()
-                .chain()
-                .anyMatch(each -> each.handling() != null && each.handling().isTimer()),
-            state.failure != null);
-    Promise before = Objects.requireNonNull(state.promises.get(future));
-    if (value != null && before.isDone()) {
-      repeat(before, completion, call, value, state);
-    } else if (value != null) {
-      if (state.unexamined != null
-          && state.heap.reachableFrom(List.of(value)).stream()
-              .anyMatch(part -> part.any(state.unexamined::equals))) {
-        ignoreError(call.place().context(), state);
-      } else {
-        checkValue(Witness.of(call.place()), value, state);
+        new Promise.Completion(call.place(), isByTimer, state.failure != null);
+    Promise before = state.promiseOf(future);
+    if (before.isDone()) {
+      if (value != null && before.first() != null && before.failure() == null && !isByTimer) {
+        repeat(before.first(), call, value, state);
       }
-      boolean isInCatch =
-          state.clause != null
-              && call.place().trace().steps().stream()
-                  .anyMatch(
-                      step -> state.clause != null && state.clause.span().contains(step.span()));
-      String when =
-          machine.entryPoint.isTimeout()
-              ? "on a timeout"
-              : isInCatch && state.clause != null
-                  ? whenCaught(state.clause)
-                  : call.caller()
-                              .chain()
-                              .anyMatch(
-                                  each ->
-                                      each.handling() != null && each.handling().isForAFailure())
-                          || (handling != null && state.recovery != null)
-                      ? "on a failure"
-                      : null;
-      checkDrop(call.place(), when, value, state);
+      return completion;
+    } else if (value != null) {
+      checkValue(call, value, state);
+      checkDrop(call.place(), occasionOf(call, state), value, state);
     }
-    if (!before.isDone()) {
-      // What follows a completion is a fault however the path has come to it.
-      state.guesses = state.guesses.only(guess -> guess.assumption() != Assumption.DROPPED_DETAIL);
-      state.hasFailedSince = false;
-      state.hasYieldedSince = false;
-      state.mayHaveWaited |= state.waiting.isEmpty();
-    }
+    // What follows a completion is a fault however the path has come to it.
+    state.guesses = state.guesses.without(Assumption.DROPPED_DETAIL);
+    state.hasFailedSinceTheAnswer = false;
+    state.hasYieldedSinceTheAnswer = false;
+    state.mayHaveAwaitedItsHandlers |= state.waiting.isEmpty();
     return completion;
   }
 
-  /**
-   * The result gets its outcome, from a call or from the future that the entry point has returned.
-   */
+  /** The result gets its outcome, from a call or from the future that the entry point returns. */
   void deliver(Promise outcome, State state) {
-    state.gap = null;
-    state.gapDoubts = Guesses.NONE;
+    state.blame(null, Guesses.NONE);
     if (outcome.first() == null && outcome.value() != null && state.recovery != null) {
       checkDrop(state.recovery, "on a failure", outcome.value(), state);
     }
   }
 
-  private void repeat(
-      Promise before, Promise.Completion second, Invocation call, Term value, State state) {
-    Promise.Completion first = before.first();
-    if (first == null
-        || before.failure() != null
-        || state.hasFailedSince
-        || first.isByTimer()
-        || second.isByTimer()
-        || isASafetyNet(call.place(), first.place())) {
-      return;
-    }
-    // Unseen code may never call the one handler where it calls the other.
-    if (first
-        .place()
-        .context()
-        .chain()
-        .anyMatch(
-            context ->
-                machine.run.unknownCallbacks.contains(context)
-                    && second.place().context().chain().noneMatch(context::equals))) {
-      return;
-    }
-    Activation.Handling handling = call.caller().handling();
-    boolean races = state.hasYieldedSince && (handling == null || !handling.followsCompletion());
-    // An empty second result loses nothing.
-    if (races
-        && (first.isAFallback()
-            || call.place().context().chain().anyMatch(machine.run.unknownCallbacks::contains))) {
-      return;
-    }
-    Guesses guesses =
-        races || state.facts.imply(machine.containers.isEmpty(value, state))
-            ? state.guesses.and(Assumption.RACE)
-            : state.guesses;
-    boolean firstIsTheFault =
-        races
-            && first
-                .place()
-                .context()
-                .chain()
-                .allMatch(context -> machine.run.isOnTheEntryThread(context));
-    machine.run.observed.repeat(
-        Witness.of(firstIsTheFault ? second.place() : first.place()),
-        Witness.of(firstIsTheFault ? first.place() : second.place()),
-        guesses);
-  }
-
-  /**
-   * Whether it stands in the {@code finally} of a {@code try} that has made the first completion.
-   */
-  private boolean isASafetyNet(Place second, Place first) {
-    List<Trace.Step> toFirst = first.trace().steps();
-    return Stream.iterate(second, Objects::nonNull, place -> place.context().caller())
-        .anyMatch(
-            place -> {
-              Stmt.Try attempt =
-                  machine.scope.nesting(place.site().frame()).finalizedBy(place.call());
-              Span span = attempt == null ? null : attempt.span();
-              return span != null && toFirst.stream().anyMatch(step -> span.contains(step.span()));
-            });
-  }
-
-  private void checkValue(Witness completion, Term value, State state) {
-    if (value.head() instanceof Field field
-        && value.is(Term.Trait.SHARED)
-        && !state.heap.slotsOf(value).isEmpty()) {
-      machine.run.observed.share(completion.site(), field);
-    }
-    boolean isNull = state.facts.simplest(value).isNull();
-    Term found =
-        isNull
-            ? value
-            : machine.containers.knownElements(value, state).stream()
-                .filter(
-                    element ->
-                        state.heap.knowsAllOf(value) && state.facts.simplest(element).isNull())
-                .findFirst()
-                .orElse(null);
-    Witness place =
-        isNull && state.recovery != null && value.isConstant()
-            ? Witness.of(state.recovery)
-            : completion;
-    machine.run.observed.completeWith(place, found == null ? null : !isNull, found, state.guesses);
-  }
-
   /** As {@code List.of(null)}, which throws where another list would have held the null. */
-  List<Exit> listOfNull(Invocation call, State state) {
-    if (state.unexamined != null
-        && call.arguments().contains(state.unexamined)
-        && machine.obligations.isOpen(state)) {
-      ignoreError(call.place().context(), state);
+  List<Exit> listOfNull(Invocation call, Term element, State state) {
+    if (state.unexamined != null && call.arguments().contains(state.unexamined) && state.isOpen()) {
+      ignoreError(call, state);
       return List.of();
     }
-    Exit thrown =
-        machine.unseen.nullPointer(
-            call.arguments().stream()
-                .filter(each -> state.facts.simplest(each).isNull())
-                .findFirst()
-                .orElseThrow(),
-            null,
-            call.call().span(),
-            state,
-            call.caller());
-    if (state.failure == null
-        && call.arguments().stream().anyMatch(Term::isNull)
-        && machine.obligations.isOpen(state)) {
-      return List.of(
-          Exit.returning(
-              state,
-              machine.containers.of(machine.allocate(call.place()), call.arguments(), state)));
-    }
-    return List.of(thrown);
-  }
-
-  private void ignoreError(CallingContext context, State state) {
-    Place stage =
-        context
-            .chain()
-            .filter(machine.run.handlerContexts::contains)
-            .map(CallingContext::caller)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
-    if (stage != null && state.failure != null) {
-      machine.run.observed.defect(
-          lost(stage, "the handler of " + stage.name() + " uses the value and ignores the error"),
-          state.failure.trace(),
-          state.guesses,
-          Guesses.NONE);
-    }
-  }
-
-  private void checkDrop(Place completion, @Nullable String when, Term value, State state) {
-    if (when == null || state.hasTold) {
-      return;
-    }
-    machine.run.observed.answerUntold(completion.site());
-    if (state.heap.knowsAllOf(value)
-        && state.facts.imply(machine.containers.isEmpty(value, state))) {
-      boolean isRecovered =
-          state.recovery != null
-              && !when.startsWith("when")
-              && value.head() instanceof Place made
-              && made.context()
-                  .chain()
-                  .anyMatch(context -> Objects.equals(context.caller(), state.recovery));
-      if (isRecovered || state.recovery == null || when.startsWith("when")) {
-        state.drop =
-            new Drop(
-                Witness.of(isRecovered && state.recovery != null ? state.recovery : completion),
-                when);
-      }
-    }
-  }
-
-  private static @Nullable String whenCaught(Stmt.Catch clause) {
-    return clause.types().stream().anyMatch(type -> MISS.matcher(type.simpleName()).matches())
-        ? null
-        : "when " + clause.types().get(0).simpleName() + " is caught";
+    return state.failure == null && element.isNull() && state.isOpen()
+        ? state.giving(state.heap.fill(call.place().object(), call.arguments()))
+        : machine.instructions.nullPointer(element, null, call.at(), state);
   }
 
   /** A call changes a collection, which the result may have been given. */
   void change(Term collection, Invocation call, State state) {
-    for (Promise promise : state.promises.values()) {
-      if (promise.first() != null
-          && Objects.equals(collection, promise.value())
-          && collection.is(Term.Trait.ALLOCATED)
-          && !(state.hasYieldedSince && state.mayHaveWaited)
-          && !state.hasFailedSince) {
-        machine.run.observed.lateFill(
-            Witness.of(promise.first().place()), call.site(), state.guesses);
+    boolean mayBeBefore = state.hasYieldedSinceTheAnswer && state.mayHaveAwaitedItsHandlers;
+    if (collection.is(ALLOCATED) && !mayBeBefore && !state.hasFailedSinceTheAnswer) {
+      for (Promise promise : state.promises.values()) {
+        if (promise.first() != null && Objects.equals(collection, promise.value())) {
+          Place first = promise.first().place();
+          machine.observed.lateFills.add(
+              first, new Observations.Sequel(first, call.place()), state.guesses);
+        }
       }
     }
   }
 
-  /** A failure passes a stage by, or finds no method in a callback. */
-  void skipOnFailure(Continuation stage, State state) {
-    boolean isBlamed =
-        state.gap != null
-            && state.failure != null
-            && Objects.equals(state.handled, state.failure.exception())
-            && state.gap.kind() == Defect.Kind.LEFT_OPEN
-            && state.gap.isInHandler();
-    if (stage.place().site().frame().isSource()
-        && !state.isDone(machine.run.result)
-        && !isBlamed
-        && machine.obligations.areTracked(
-            stage.callbacks().stream().map(Continuation.Callback::self).toList(), state)) {
-      Place place = stage.place();
-      state.gap =
-          lost(
-              place,
-              place.site().isStage()
-                  ? place.name() + " runs only on success, and has no failure stage after it"
-                  : "the callback given to " + place.name() + " has no failure method");
-      state.gapDoubts = Guesses.NONE;
-    }
-  }
-
-  /**
-   * Blames a handler that ends with the result open, where no place in it is to blame.
-   *
-   * @param holds whether it was given something to complete
-   * @param failure what it was run for, if anything
-   * @param before the gap of the path before it ran
-   */
-  Exit endHandler(
-      Continuation stage,
-      Continuation.Callback callback,
-      boolean holds,
-      @Nullable Failure failure,
-      @Nullable Gap before,
-      Guesses doubtsBefore,
-      Exit exit) {
-    State state = exit.state();
-    Place place = stage.place();
-    Frame frame = callback.handler().frame();
-    boolean ignoresError = state.unexamined != null;
-    Failure thrown = exit.thrown();
-    state.unexamined = null;
-    if (thrown != null) {
-      boolean isTask = place.site().effect() == Effect.STARTS;
-      boolean isExpected =
-          thrown.isExpected()
-              && machine.handlers.isUnderstood(stage)
-              && (isTask
-                  || !machine.obligations.areTracked(List.of(callback.self()), state)
-                  || thrown.basis() == Failure.Basis.REQUEST
-                  || (thrown.basis() == Failure.Basis.WRITTEN && isInTheSources(thrown)));
-      state.fail(thrown, null);
-      if (frame.isSource()
-          && !state.isDone(machine.run.result)
-          && machine.obligations.areTracked(List.of(callback.self()), state)) {
-        state.gap =
-            lost(
-                place,
-                isTask
-                    ? "the task given to "
-                        + place.name()
-                        + " can throw before it completes the result"
-                    : "the handler of "
-                        + place.name()
-                        + (failure == null
-                            ? " can throw before it completes the result"
-                            : ignoresError
-                                ? " uses the value and ignores the error"
-                                : " throws when the work has failed"));
-        state.gapDoubts = Guesses.NONE;
-      }
-      return Exit.throwing(
-          isExpected ? state : state.guessing(Assumption.UNLIKELY_FAILURE), thrown);
-    } else if (!machine.obligations.isOpen(state)) {
-      // A handler that has the result has seen the failure, whatever it has made of it.
-      if (failure != null && machine.obligations.areTracked(List.of(callback.self()), state)) {
-        state.gap = null;
-      }
-      return exit;
-    }
-    boolean seesBoth = callback.handler().trigger() == Handler.Trigger.OUTCOME;
-    List<Variable> parameters = frame.body().parameters();
-    boolean onlySeesFailure =
-        seesBoth
-            && parameters.size() == 2
-            && !machine.scope.bodies().entryOf(frame.body()).needs(parameters.get(0));
-    if (failure == null && onlySeesFailure && before != null && before.isInHandler()) {
-      state.gap = before;
-      state.gapDoubts = doubtsBefore;
-      return exit;
-    }
-    boolean swallows =
-        failure != null
-            && !ignoresError
-            && (before == null || !before.onFailure() || before.kind() == Defect.Kind.FAILURE_LOST)
-            && ((place.site().effect() != Effect.RECOVERS
-                    && place.site().effect() != Effect.HANDLES)
-                || state.waiting.stream()
-                    .noneMatch(later -> later.inputs().contains(stage.dependent())));
-    boolean isExpectedToComplete =
-        holds
-            ? state.gap == null
-            : swallows
-                || (failure == null
-                    && machine.obligations.areHeldBy(
-                        stage.callbacks().stream().map(Continuation.Callback::self).toList(),
-                        state));
-    Span span = frame.code().span();
-    if (isExpectedToComplete && span != null) {
-      String name =
-          frame.code() instanceof Method method
-              ? method.toString()
-              : failure != null
-                  ? "the failure handler"
-                  : holds ? "the handler" : "the success handler";
-      state.gap =
-          new Gap(
-              Defect.Kind.LEFT_OPEN,
-              name + " ends",
-              CallingContext.of(place, frame).traceTo(span, "ends with the result open"),
-              failure != null,
-              null,
-              true);
-      state.gapDoubts = Guesses.NONE;
-    }
-    return exit;
-  }
-
-  /** What a library throws of its own accord is its last resort. */
-  private static boolean isInTheSources(Failure thrown) {
-    return thrown.trace().steps().stream()
-        .allMatch(step -> step.code().owner().provenance() == Type.Provenance.SOURCE);
-  }
-
-  /** A timer, or unseen code that has the result, may yet answer. A lost failure stays lost. */
-  void afterTask(State state) {
-    Gap gap = state.gap;
-    if (gap != null
-        && gap.kind() == Defect.Kind.FAILURE_LOST
-        && !state.isGivenUp
-        && state.failure != null
-        && state.tasks.stream().allMatch(task -> task.isLate() || task.isACallback())) {
-      machine.run.observed.defect(gap, state.failure.trace(), state.guesses, state.gapDoubts);
-    }
-  }
-
-  /** Nothing more can happen on the path. */
-  void end(State state) {
-    Observations observed = machine.run.observed;
-    if (state.drop != null) {
-      observed.drop(state.drop, state.guesses);
-    }
-    if (!machine.obligations.isOpen(state)) {
+  private void repeat(Promise.Completion earlier, Invocation call, Term value, State state) {
+    Place first = earlier.place();
+    Place second = call.place();
+    // Unseen code may never call the one handler where it calls the other.
+    CallingContext unknown = first.context.nearest(each -> each.hasUnknownProtocol);
+    boolean areApart = unknown != null && second.context.nearest(unknown::equals) == null;
+    boolean races = call.racesWithTheAnswer(state);
+    boolean mayNotCome =
+        earlier.isAFallback() || second.context.nearest(each -> each.hasUnknownProtocol) != null;
+    if (state.hasFailedSinceTheAnswer
+        || earlier.isByTimer()
+        || areApart
+        || (races && mayNotCome)
+        || isASafetyNet(second, first)) {
       return;
     }
-    Frame root = machine.graph.root();
-    Gap gap = state.gap;
-    Span span = root.code().span();
-    if (gap == null && span != null) {
-      gap =
-          new Gap(
-              Defect.Kind.LEFT_OPEN,
-              machine.entryPoint.name() + " ends",
-              machine.run.root.traceTo(span, "ends with the result open"),
-              false,
-              null,
-              false);
-    }
-    if (gap != null) {
-      observed.defect(
-          gap,
-          state.failure == null ? Trace.EMPTY : state.failure.trace(),
-          state.guesses,
-          state.gapDoubts);
+    boolean firstIsTheFault = races && first.context.nearest(each -> each.isHandler) == null;
+    var both =
+        new Observations.Sequel(firstIsTheFault ? second : first, firstIsTheFault ? first : second);
+    // The same race may have been seen in the other order.
+    Observations.Sequel seen =
+        machine.observed.repeats.harms.get(machine.observed.keyOf(both.first().trace()));
+    if (seen == null
+        || first.site().equals(second.site())
+        || !seen.first().site().equals(both.second().site())) {
+      // An empty second result loses nothing.
+      Guesses guesses =
+          (races || state.isEmpty(value)) ? state.guesses.and(Assumption.RACE) : state.guesses;
+      machine.observed.repeats.add(both.second(), both, guesses);
     }
   }
 
-  private static Gap lost(Place place, String fact) {
-    return new Gap(Defect.Kind.FAILURE_LOST, fact, place.trace(), true, null, true);
+  /** Whether it stands in the {@code finally} of a {@code try} with the first completion. */
+  private boolean isASafetyNet(Place second, Place first) {
+    Stmt.Try attempt = machine.scope.cfg(second.site().frame()).finalizedBy(second.site().call());
+    return (attempt != null && liesIn(attempt.span(), first))
+        || (second.context.caller != null && isASafetyNet(second.context.caller, first));
+  }
+
+  private static boolean liesIn(@Nullable Span code, Place call) {
+    return code != null
+        && call.trace().steps().stream().anyMatch(step -> code.contains(step.span()));
+  }
+
+  private void checkValue(Invocation call, Term value, State state) {
+    Term missing = state.unexamined;
+    if (missing != null
+        && state.heap.reachableFrom(List.of(value)).stream()
+            .anyMatch(part -> part.any(missing::equals))) {
+      ignoreError(call, state);
+      return;
+    }
+    machine.observed.access(Access.Kind.EMIT, Location.of(value), null, call.at(), state);
+    boolean isNull = state.isNull(value);
+    List<Term> elements = state.heap.knowsAllOf(value) ? state.heap.elementsOf(value) : List.of();
+    Term found = isNull ? value : elements.stream().filter(state::isNull).findFirst().orElse(null);
+    Place place = (value.isNull() && state.recovery != null) ? state.recovery : call.place();
+    Object key = machine.observed.keyOf(place.trace());
+    if (found == null) {
+      machine.observed.completedWithValues.add(key);
+      return;
+    }
+    boolean isEvident = found.isConstant() || found.head() == Place.Role.MISSING;
+    Confidence evidence =
+        isEvident
+            ? Confidence.CERTAIN
+            : UnseenCalls.isAProperty(found) ? Confidence.UNFOUNDED : Confidence.LIKELY;
+    machine.observed.evidenceOfNull.merge(key, evidence, BinaryOperator.minBy(Enum::compareTo));
+    machine.observed.nulls.add(place, new Observations.NullResult(place, !isNull), state.guesses);
+  }
+
+  private void ignoreError(Invocation call, State state) {
+    CallingContext handler = call.place().context.nearest(each -> each.isHandler);
+    if (handler != null && handler.caller != null && state.failure != null) {
+      String fact =
+          "the handler of " + handler.caller.name() + " uses the value and ignores the error";
+      machine.observed.defects.add(Blame.Gap.lost(handler.caller, fact), Guesses.NONE, state);
+    }
+  }
+
+  /** When an empty result is a drop, as a clause; null where it is an ordinary answer. */
+  private @Nullable String occasionOf(Invocation call, State state) {
+    Stmt.Catch clause = state.caughtBy;
+    if (machine.entryPoint.isTimeout()) {
+      return "on a timeout";
+    } else if (clause != null && liesIn(clause.span(), call.place())) {
+      boolean isAMiss =
+          clause.types().stream().map(Type::simpleName).anyMatch(MISS.asMatchPredicate());
+      return isAMiss ? null : "when " + clause.types().get(0).simpleName() + " is caught";
+    }
+    boolean isRecovered = call.caller().handling() != null && state.recovery != null;
+    return (isRecovered || call.caller().isWithin(Activation.Handling::isForAFailure))
+        ? "on a failure"
+        : null;
+  }
+
+  private void checkDrop(Place completion, @Nullable String when, Term value, State state) {
+    boolean isEmpty = state.heap.knowsAllOf(value) && state.isEmpty(value);
+    machine.observed.emitsNothing |= isEmpty;
+    if (when == null || state.hasTold) {
+      return;
+    }
+    machine.observed.untold.add(completion.site().call());
+    Place recovery = when.startsWith("when") ? null : state.recovery;
+    if (isEmpty
+        && (recovery == null
+            || (value.head() instanceof Place made
+                && made.context.nearest(each -> each.caller == recovery) != null))) {
+      state.drop = new Observations.Drop(recovery == null ? completion : recovery, when);
+    }
   }
 }

@@ -1,6 +1,8 @@
 package dev.asynclint.analysis.exec;
 
 import dev.asynclint.analysis.graph.CallGraph;
+import dev.asynclint.analysis.ir.Walks;
+import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
@@ -10,18 +12,15 @@ import dev.asynclint.model.Names;
 import dev.asynclint.model.Node;
 import dev.asynclint.model.Type;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The flags that {@code close} sets and no record does. Records come while the task runs, so such a
- * flag has the other value.
- */
+/** The flags that only the function's {@code close} sets. Until then, they have the other value. */
 final class ShutdownFlags {
   private final CallGraph graph;
   private final Map<Field, Optional<Boolean>> known = new HashMap<>();
@@ -36,58 +35,57 @@ final class ShutdownFlags {
   }
 
   private Optional<Boolean> find(Field field) {
-    if (field.owner().provenance() != Type.Provenance.SOURCE || !Names.isFlag(field.type())) {
+    if (field.span() == null || !Names.isFlag(field.type())) {
       return Optional.empty();
     }
-    Set<Method> closing = new LinkedHashSet<>();
-    Type function = graph.sites().function().type();
-    (function.ancestry().contains(field.owner()) ? function.ancestry() : List.of(field.owner()))
-        .forEach(
-            type -> type.methodsNamed("close").forEach(close -> addWithHelpers(close, closing)));
-    List<Expr> stored =
-        closing.stream()
-            .flatMap(method -> storesTo(field, method.nodesAndClosures()))
-            .distinct()
-            .toList();
-    return stored.size() == 1
-            && stored.get(0) instanceof Expr.Literal literal
-            && literal.value() instanceof Boolean closed
-            && graph.frames().stream()
-                .noneMatch(
-                    frame ->
-                        frame.code().owner().provenance() == Type.Provenance.SOURCE
-                            && !frame.method().name().startsWith("<")
-                            && storesTo(field, frame.body().nodes()).findAny().isPresent())
-        ? Optional.of(!closed)
-        : Optional.empty();
-  }
-
-  private static void addWithHelpers(Method method, Set<Method> found) {
-    if (method.span() != null && found.add(method)) {
-      method.calls().stream()
-          .filter(call -> call.receiver() instanceof Expr.This)
-          .forEach(call -> addWithHelpers(call.method(), found));
+    List<Type> own = graph.sites().function().type().ancestry();
+    List<Type> owners =
+        Exit.both(own, own.contains(field.owner()) ? List.of() : List.of(field.owner()));
+    Stream<Type> closed =
+        owners.stream().filter(it -> own.contains(it) || it.isA("java.lang.AutoCloseable"));
+    Set<Method> closing =
+        Walks.from(
+            closed.flatMap(type -> type.methodsNamed("close").stream()).toList(),
+            ShutdownFlags::calleesOf);
+    List<Expr> stored = storedIn(closing.stream(), field).distinct().toList();
+    if (stored.size() != 1
+        || !(stored.get(0) instanceof Expr.Literal literal
+            && literal.value() instanceof Boolean atTheEnd)) {
+      return Optional.empty();
     }
+    Stream<Method> others =
+        Stream.concat(
+            graph.frames().stream().map(Frame::method),
+            owners.stream().flatMap(it -> it.methods().stream()));
+    others = others.filter(method -> !closing.contains(method) && !method.name().startsWith("<"));
+    boolean stays = storedIn(others, field).allMatch(new Expr.Literal(!atTheEnd)::equals);
+    return stays ? Optional.of(!atTheEnd) : Optional.empty();
   }
 
-  private Stream<Expr> storesTo(Field field, List<Node> code) {
-    return code.stream()
-        .flatMap(
-            node -> {
-              if (node instanceof Expr.Assign assign && isRead(assign.target(), field)) {
-                return Stream.of(assign.value());
-              }
-              if (node instanceof Call call && isRead(call.receiver(), field)) {
-                Meaning meaning = graph.sites().values().scope().meaning(call);
-                if (meaning == Meaning.SETS_CELL || meaning == Meaning.COMPARES_AND_SETS) {
-                  return call.arguments().stream().skip(call.arguments().size() - 1L);
-                }
-              }
-              return Stream.empty();
-            });
+  private static List<Method> calleesOf(Method caller) {
+    return caller.calls().stream().map(Call::method).filter(it -> it.span() != null).toList();
   }
 
-  private static boolean isRead(@Nullable Expr expr, Field field) {
-    return expr instanceof Expr.FieldRead read && read.field() == field;
+  private Stream<Expr> storedIn(Stream<Method> methods, Field field) {
+    return methods
+        .map(method -> method.span() == null ? null : method.body())
+        .filter(Objects::nonNull)
+        .flatMap(body -> body.nodesAndAnonymousClasses().stream())
+        .flatMap(node -> Stream.ofNullable(storedBy(node, field)));
+  }
+
+  private @Nullable Expr storedBy(Node node, Field field) {
+    if (node.children().isEmpty()
+        || !(node.children().get(0) instanceof Expr.FieldRead read)
+        || read.field() != field) {
+      return null;
+    }
+    Meaning meaning =
+        node instanceof Call call ? graph.sites().values().scope().meaning(call) : null;
+    boolean stores =
+        node instanceof Expr.Assign
+            || meaning == Meaning.SETS_CELL
+            || meaning == Meaning.COMPARES_AND_SETS;
+    return stores ? (Expr) node.children().get(node.children().size() - 1) : null;
   }
 }

@@ -3,14 +3,8 @@ package dev.asynclint.analysis.exec;
 import dev.asynclint.analysis.symbolic.Term;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Something that happens later, by itself, and completes a future.
- *
- * @param place the call that set it going
- * @param value what a deadline completes the future with
- */
+/** What happens later, by itself, and completes a future. Only a deadline has a value. */
 record Task(Kind kind, Term future, Place place, @Nullable Term value) {
-
   /** What happens. */
   enum Kind {
     /** Unseen code answers a request, or fails to. */
@@ -19,7 +13,6 @@ record Task(Kind kind, Term future, Place place, @Nullable Term value) {
     LATE_ANSWER,
     /** A thread takes up some work. */
     START,
-    /** A delay has passed. */
     DELAY,
     DEADLINE
   }

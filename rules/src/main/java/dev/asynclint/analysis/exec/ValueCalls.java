@@ -1,194 +1,149 @@
 package dev.asynclint.analysis.exec;
 
+import static dev.asynclint.analysis.symbolic.Term.Trait.ALLOCATED;
+import static dev.asynclint.analysis.symbolic.Term.Trait.NEVER_NULL;
+import static dev.asynclint.analysis.symbolic.Term.Trait.SHARED;
+import static dev.asynclint.analysis.symbolic.Term.Trait.VARYING;
+
 import dev.asynclint.analysis.symbolic.Heap;
 import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.analysis.symbolic.Terms;
 import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Expr;
+import dev.asynclint.model.Field;
+import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
-import dev.asynclint.model.Type;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The catalogued calls on strings, numbers and cells. */
-final class ValueCalls {
-  /**
-   * The head of a look-up's value, which is null for a miss.
-   *
-   * @param isClaim whether it was taken out, as by code that settles who answers a record
-   */
-  record Miss(boolean isClaim) {}
-
-  private final Machine machine;
-  private final Map<Term, Term> fixedContents = new HashMap<>();
-
-  ValueCalls(Machine machine) {
-    this.machine = machine;
-  }
-
-  /** No record changes what the cell holds. */
-  void holdAlways(Term cell, Term content) {
-    fixedContents.put(cell, content);
-  }
-
+/** The catalogued calls on strings, numbers, cells and locks. */
+record ValueCalls(Machine machine, Terms terms) {
   /** Null for any other call. */
   @Nullable List<Exit> run(Meaning meaning, Invocation call, State state) {
-    Terms terms = machine.terms;
-    List<Term> operands = call.operands();
-    Term subject = operands.isEmpty() ? terms.nothing() : operands.get(0);
-    Term last = operands.isEmpty() ? subject : operands.get(operands.size() - 1);
-    Term value;
-    switch (meaning) {
-      case PURE -> value = machine.unseen.query(call, state, Term.Trait.NEVER_NULL);
-      case CONVERTS -> {
-        List<Exit> exits = new ArrayList<>(machine.unseen.exceptions(call, state));
-        exits.add(Exit.returning(state, machine.unseen.query(call, state, Term.Trait.NEVER_NULL)));
-        return exits;
+    Term subject = call.subject();
+    Term last = call.last();
+    return switch (meaning) {
+      case PURE -> state.giving(machine.unseen.query(call, state, NEVER_NULL));
+      case CONVERTS -> orThrowing(machine.unseen.query(call, state, NEVER_NULL), call, state);
+      case VARIES, LOCKS, UNLOCKS -> {
+        state.locksHeld += meaning == Meaning.LOCKS ? 1 : meaning == Meaning.UNLOCKS ? -1 : 0;
+        Term value = call.place().fresh(Place.Role.VALUE, call.operands(), VARYING);
+        yield call.call().method().thrownTypes().isEmpty()
+            ? state.giving(value)
+            : orThrowing(value, call, state);
       }
-      case LOOKS_UP ->
-          value =
-              terms.apply(
-                  new Miss(false),
-                  Stream.concat(state.heap.withVersion(subject).stream(), call.arguments().stream())
-                      .toList(),
-                  call.site().returned());
-      case VARIES -> {
-        List<Exit> exits =
-            new ArrayList<>(
-                call.call().method().thrownTypes().isEmpty()
-                    ? List.of()
-                    : machine.unseen.exceptions(call, state));
-        exits.add(
-            Exit.returning(
-                state,
-                machine.fresh(call.place(), Machine.Role.VALUE, operands, Term.Trait.VARYING)));
-        return exits;
-      }
-      case UNBOXES -> value = subject;
+      case UNBOXES -> state.giving(subject);
       case REQUIRES_NON_NULL -> {
-        return machine.unseen.require(terms.not(terms.isNull(subject)), call, subject, state);
+        machine.instructions.dereference(subject, call.at(), state);
+        yield machine.unseen.require(terms.not(terms.isNull(subject)), call, subject, state);
       }
-      case DEFAULTS -> {
-        return machine.decisions.fork(
-            terms.isNull(subject),
-            state,
-            (way, isNull) -> List.of(Exit.returning(way, isNull ? last : subject)));
-      }
-      case TESTS_EQUAL -> {
-        if ("".equals(subject.constant()) || "".equals(last.constant())) {
-          return isEmptyText(subject.isConstant() ? last : subject, state);
-        }
-        value =
-            subject.is(Term.Trait.ALLOCATED) && !last.isNull()
-                ? machine.unseen.query(call, state, Term.Trait.NEVER_NULL)
-                : terms.equal(subject, last);
-      }
-      case TESTS_NULL -> value = terms.isNull(subject);
-      case TESTS_NOT_NULL -> value = terms.not(terms.isNull(subject));
-      case TESTS_BLANK, TESTS_NOT_BLANK -> {
-        return blank(subject, meaning == Meaning.TESTS_BLANK, state);
-      }
+      case DEFAULTS -> machine.decisions.either(terms.isNull(subject), last, subject, state);
+      case TESTS_EQUAL -> equal(call, state);
+      case TESTS_NULL -> state.giving(terms.isNull(subject));
+      case TESTS_NOT_NULL -> state.giving(terms.not(terms.isNull(subject)));
+      case TESTS_BLANK, TESTS_NOT_BLANK ->
+          call.operands().size() == 1
+              ? blank(subject, meaning == Meaning.TESTS_BLANK, state)
+              : null;
       case TESTS_PREFIX ->
-          value =
-              subject.constant() instanceof String text && last.constant() instanceof String prefix
-                  ? terms.constant(text.startsWith(prefix))
-                  : terms.operation(Term.Operator.HAS_PREFIX, subject, last);
+          (subject.constant() instanceof String text && last.constant() instanceof String prefix)
+              ? state.giving(text.startsWith(prefix))
+              : state.giving(terms.operation(Term.Operator.HAS_PREFIX, subject, last));
       case TESTS_PART ->
-          value =
+          state.giving(
               terms.operation(
-                  Term.Operator.HAS_PART, subject, last, terms.constant(call.place().name()));
-      case TESTS_SHUTDOWN -> value = terms.constant(false);
-      case REMAINDER -> value = machine.instructions.remainder(subject, last);
-      case MAKES_CELL -> {
-        value = call.receiver() == null ? machine.allocate(call.place()) : subject;
-        Type held =
-            call.call().method().owner().methods().stream()
-                .filter(each -> each.isConstructor() && each.parameterTypes().size() == 1)
-                .map(each -> each.parameterTypes().get(0))
-                .findFirst()
-                .orElse(null);
-        state.heap.write(
-            value,
-            Heap.Slot.CONTENT,
-            !call.arguments().isEmpty()
-                ? last
-                : held == null ? terms.constant(0) : machine.instructions.defaultOf(held));
-      }
-      case READS_CELL -> value = content(subject, state);
-      case SETS_CELL -> {
-        value = content(subject, state);
-        machine.obligations.store(subject, Heap.Slot.CONTENT, last, state);
-      }
-      case COMPARES_AND_SETS -> {
-        return machine.decisions.fork(
-            terms.equal(content(subject, state), operands.get(1)),
-            state,
-            (way, isSame) -> {
-              if (isSame) {
-                machine.obligations.store(subject, Heap.Slot.CONTENT, last, way);
-              }
-              return List.of(Exit.returning(way, terms.constant(isSame)));
-            });
-      }
-      case ADDS_THEN_READS, READS_THEN_ADDS, SUBTRACTS_THEN_READS, READS_THEN_SUBTRACTS -> {
-        Term before = content(subject, state);
-        Term after =
-            machine.instructions.arithmetic(
-                meaning == Meaning.ADDS_THEN_READS || meaning == Meaning.READS_THEN_ADDS
-                    ? Expr.Operator.PLUS
-                    : Expr.Operator.MINUS,
-                before,
-                call.arguments().isEmpty() ? terms.constant(1) : last);
-        machine.obligations.store(subject, Heap.Slot.CONTENT, after, state);
-        value =
-            meaning == Meaning.ADDS_THEN_READS || meaning == Meaning.SUBTRACTS_THEN_READS
-                ? after
-                : before;
-      }
-      default -> {
-        return null;
-      }
+                  Term.Operator.HAS_PART, subject, last, terms.constant(call.place().name())));
+      case TESTS_SHUTDOWN -> state.giving(false);
+      case SUMS -> state.giving(terms.arithmetic(Expr.Operator.PLUS, subject, last));
+      case REMAINDER -> state.giving(terms.arithmetic(Expr.Operator.REMAINDER, subject, last));
+      case MAKES_CELL -> makeCell(call, state);
+      case READS_CELL -> state.giving(content(subject, state));
+      case SETS_CELL -> state.giving(swap(last, call, state));
+      case COMPARES_AND_SETS ->
+          machine.decisions.fork(
+              terms.equal(content(subject, state), call.operands().get(1)),
+              state,
+              (way, isSame) -> isSame ? claim(call, way) : way.giving(false));
+      case ADDS_THEN_READS, READS_THEN_ADDS ->
+          count(Expr.Operator.PLUS, meaning == Meaning.READS_THEN_ADDS, call, state);
+      case SUBTRACTS_THEN_READS, READS_THEN_SUBTRACTS ->
+          count(Expr.Operator.MINUS, meaning == Meaning.READS_THEN_SUBTRACTS, call, state);
+      default -> null;
+    };
+  }
+
+  List<Exit> orThrowing(Term value, Invocation call, State state) {
+    return Exit.both(machine.unseen.exceptions(call, state), state.giving(value));
+  }
+
+  private List<Exit> equal(Invocation call, State state) {
+    Term subject = call.subject();
+    Term last = call.last();
+    if ("".equals(subject.constant()) || "".equals(last.constant())) {
+      Term text = subject.isConstant() ? last : subject;
+      return machine.decisions.fork(
+          state.heap.isEmpty(text),
+          state,
+          (way, isEmpty) -> way.giving(isEmpty && !way.isNull(text)));
     }
-    return List.of(Exit.returning(state, value));
-  }
-
-  private Term content(Term cell, State state) {
-    Term fixed = fixedContents.get(cell);
-    Type type = machine.declaredTypes.get(cell);
-    return fixed != null
-        ? fixed
-        : type != null && Names.isFlag(type)
-            ? state.heap.read(cell, Heap.Slot.CONTENT, Term.Trait.NEVER_NULL)
-            : state.heap.read(cell, Heap.Slot.CONTENT);
-  }
-
-  private List<Exit> isEmptyText(Term text, State state) {
-    Terms terms = machine.terms;
-    return machine.decisions.fork(
-        terms.equal(terms.length(text), terms.constant(0)),
-        state,
-        (way, isEmpty) ->
-            List.of(
-                Exit.returning(
-                    way, terms.constant(isEmpty && !way.facts.simplest(text).isNull()))));
+    boolean hasItsOwn = subject.is(ALLOCATED) && !last.isNull();
+    return state.giving(
+        hasItsOwn ? machine.unseen.query(call, state, NEVER_NULL) : terms.equal(subject, last));
   }
 
   private List<Exit> blank(Term text, boolean answer, State state) {
-    Terms terms = machine.terms;
+    Term isEmpty = answer ? state.heap.isEmpty(text) : terms.not(state.heap.isEmpty(text));
     return machine.decisions.fork(
         terms.isNull(text),
         state,
-        (way, isNull) ->
-            isNull
-                ? List.of(Exit.returning(way, terms.constant(answer)))
-                : machine.decisions.fork(
-                    terms.equal(terms.length(text), terms.constant(0)),
-                    way,
-                    (inner, isEmpty) ->
-                        List.of(Exit.returning(inner, terms.constant(isEmpty == answer)))));
+        (way, isNull) -> isNull ? way.giving(answer) : way.giving(isEmpty));
+  }
+
+  private List<Exit> makeCell(Invocation call, State state) {
+    Term cell = call.receiver() == null ? call.place().object() : call.subject();
+    Term content = terms.constant(0);
+    for (Method other : call.call().method().owner().methodsNamed(Method.CONSTRUCTOR)) {
+      content =
+          other.parameterTypes().size() == 1
+              ? terms.defaultOf(other.parameterTypes().get(0))
+              : content;
+    }
+    state.heap.write(cell, Heap.Slot.CONTENT, call.arguments().isEmpty() ? content : call.last());
+    return state.giving(cell);
+  }
+
+  /** Whoever wins a shared flag may have taken it as a lock. */
+  private List<Exit> claim(Invocation call, State state) {
+    state.locksHeld += call.subject().is(SHARED) ? 1 : 0;
+    machine.instructions.store(call.subject(), Heap.Slot.CONTENT, call.last(), call.at(), state);
+    return state.giving(true);
+  }
+
+  private List<Exit> count(Expr.Operator by, boolean givesTheOld, Invocation call, State state) {
+    Term step = call.arguments().isEmpty() ? terms.constant(1) : call.last();
+    Term after = terms.arithmetic(by, content(call.subject(), state), step);
+    Term before = swap(after, call, state);
+    return state.giving(givesTheOld ? before : after);
+  }
+
+  /** Returns the old content. */
+  private Term swap(Term value, Invocation call, State state) {
+    Term before = content(call.subject(), state);
+    machine.instructions.store(call.subject(), Heap.Slot.CONTENT, value, call.at(), state);
+    return before;
+  }
+
+  private Term content(Term cell, State state) {
+    Boolean fixed =
+        (cell.is(SHARED) && cell.head() instanceof Field field)
+            ? machine.shutdownFlags.whileRunning(field)
+            : null;
+    if (fixed != null) {
+      return terms.constant(fixed);
+    }
+    boolean isFlag = cell.declaredType() != null && Names.isFlag(cell.declaredType());
+    return isFlag
+        ? state.heap.read(cell, Heap.Slot.CONTENT, NEVER_NULL)
+        : state.heap.read(cell, Heap.Slot.CONTENT);
   }
 }

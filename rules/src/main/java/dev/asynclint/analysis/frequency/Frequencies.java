@@ -1,116 +1,85 @@
 package dev.asynclint.analysis.frequency;
 
-import dev.asynclint.analysis.confidence.Confidence;
+import dev.asynclint.analysis.confidence.Guesses;
 import dev.asynclint.analysis.exec.Ending;
-import dev.asynclint.analysis.exec.Execution;
+import dev.asynclint.analysis.exec.Observations;
+import dev.asynclint.analysis.exec.PathConditions;
 import dev.asynclint.analysis.graph.Frequency;
 import dev.asynclint.analysis.graph.Site;
-import dev.asynclint.analysis.value.Scope;
-import dev.asynclint.model.Call;
-import java.util.ArrayList;
-import java.util.Comparator;
+import dev.asynclint.analysis.symbolic.Term;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
-/** Runs the records that follow one that has made a call, to see whether they make it again. */
+/** Says whether the way to a call is still open for the records after one that has made it. */
 public final class Frequencies {
-  /** Of the different things that a record which makes one call can leave behind. */
-  private static final int MAX_ENDINGS = 4;
+  private final Observations observed;
+  private final Map<PathConditions, Frequency> known = new HashMap<>();
+  private final Map<Ending, CarriedState> carriedBy = new HashMap<>();
+  private final Map<CarriedState, List<CarriedState>> later = new HashMap<>();
+  private final Map<Object, Frequency> alike = new HashMap<>();
 
-  private final Execution execution;
-  private final Scope scope;
-  private final Map<Call, List<Ending>> makers = new HashMap<>();
-  private final Map<Call, Frequency> known = new HashMap<>();
-  private final Map<Object, Optional<NextRecord>> successors = new HashMap<>();
-
-  public Frequencies(Execution execution, Scope scope) {
-    this.scope = scope;
-    this.execution = execution;
-    for (Ending ending : execution.endings()) {
-      ending
-          .calls()
-          .forEach(call -> makers.computeIfAbsent(call, unused -> new ArrayList<>()).add(ending));
-    }
+  public Frequencies(Observations observed) {
+    this.observed = observed;
   }
 
   public Frequency of(Site site) {
-    if (execution.rulesOut(site)) {
-      return Frequency.NEVER;
+    if (observed.rulesOut(site) || observed.hasSkipped(site)) {
+      return observed.rulesOut(site) ? Frequency.NEVER : Frequency.NOW_AND_THEN;
     }
-    if (SketchedSetUp.guards(site, scope)) {
-      return Frequency.ONCE;
-    }
-    List<Ending> endings = makers.get(site.call());
-    return endings == null
-        ? (execution.hasSkipped(site) ? Frequency.NOW_AND_THEN : Frequency.EACH_RECORD)
-        : known.computeIfAbsent(site.call(), call -> after(endings, site));
+    return known.computeIfAbsent(observed.conditionsOf(site), this::find);
   }
 
   /** Whether every path that makes the call goes on to fail the job. */
   public boolean isOnlyBeforeFailing(Site site) {
-    List<Ending> endings = makers.get(site.call());
-    return endings != null && endings.stream().allMatch(ending -> ending.course().failsTheJob());
+    List<Ending> makers = makersOf(observed.conditionsOf(site));
+    return !makers.isEmpty() && makers.stream().allMatch(Ending::failsTheJob);
+  }
+
+  private List<Ending> makersOf(PathConditions call) {
+    return observed.endings().stream().filter(each -> each.follows(call)).toList();
+  }
+
+  /** Set-up that is also renewed after a failure is made now and then. */
+  private Frequency find(PathConditions call) {
+    Frequency all = byItsGuards(call);
+    PathConditions calm = all == Frequency.EACH_RECORD ? call.withoutFailure() : null;
+    return (calm != null && byItsGuards(calm) != all) ? Frequency.NOW_AND_THEN : all;
   }
 
   /** Set-up that has failed is tried again, so only the endings with the fewest setbacks count. */
-  private Frequency after(List<Ending> endings, Site site) {
-    long fewest = endings.stream().mapToLong(ending -> ending.course().setbacks()).min().orElse(0);
-    List<Ending> best =
-        endings.stream()
-            .filter(ending -> ending.course().setbacks() == fewest)
-            .sorted(Comparator.comparing(ending -> ending.legacy().changes().size()))
-            .toList();
-    if (best.stream().anyMatch(ending -> ending.legacy().changes().isEmpty())) {
-      return Frequency.EACH_RECORD;
-    }
-    Frequency most = null;
-    for (Ending ending : best.subList(0, Math.min(best.size(), MAX_ENDINGS))) {
-      Frequency frequency = after(ending, site);
-      if (frequency == Frequency.EACH_RECORD) {
-        return frequency;
-      }
-      most = most == null || frequency == Frequency.NOW_AND_THEN ? frequency : most;
-    }
-    return Objects.requireNonNullElse(most, Frequency.NOW_AND_THEN);
-  }
-
-  /** Null where the budget is spent. */
-  private @Nullable Frequency after(Ending first, Site site) {
-    Call call = site.call();
-    NextRecord second = successorsOf(first, null);
-    if (second == null) {
-      return null;
-    }
-    Confidence again = second.makes(call);
-    if (again != Confidence.UNFOUNDED) {
-      return again == Confidence.CERTAIN ? Frequency.EACH_RECORD : Frequency.NOW_AND_THEN;
-    }
-    if (second.endings().stream().noneMatch(ending -> ending.hasDecided(site.frame()))) {
-      // Its body runs as often as the call that leads to it, which is judged by itself.
-      return Frequency.EACH_RECORD;
-    }
-    for (Ending ending : second.endings()) {
-      NextRecord third =
-          ending.legacy().changes().equals(first.legacy().changes())
-                  || ending.course().failsTheJob()
-              ? null
-              : successorsOf(ending, first);
-      if (third != null && third.makes(call) != Confidence.UNFOUNDED) {
-        return Frequency.NOW_AND_THEN;
+  private Frequency byItsGuards(PathConditions call) {
+    List<Ending> makers = call.areGuardedBy(Term::isState) ? makersOf(call) : List.of();
+    List<Map<Term, Boolean>> ways = call.conditions(Term::isState);
+    int fewest = makers.stream().mapToInt(Ending::setbacks).min().orElse(0);
+    Frequency most = makers.isEmpty() ? Frequency.EACH_RECORD : Frequency.ONCE;
+    for (Ending ending : makers) {
+      if (most != Frequency.EACH_RECORD && ending.setbacks() == fewest) {
+        CarriedState carried = carriedBy.computeIfAbsent(ending, CarriedState::of);
+        Frequency next = alike.computeIfAbsent(List.of(ways, carried), k -> after(carried, ways));
+        most = Collections.max(List.of(most, next));
       }
     }
-    return Frequency.ONCE;
+    return most;
   }
 
-  private @Nullable NextRecord successorsOf(Ending ending, @Nullable Ending earlier) {
-    return successors
-        .computeIfAbsent(
-            List.of(ending.legacy(), earlier == null),
-            unused -> Optional.ofNullable(execution.after(ending, earlier)).map(NextRecord::new))
-        .orElse(null);
+  private Frequency after(CarriedState first, List<Map<Term, Boolean>> ways) {
+    Guesses again = first.allows(ways);
+    if (!again.equals(Guesses.NEVER)) {
+      return again.isNone() ? Frequency.EACH_RECORD : Frequency.NOW_AND_THEN;
+    }
+    boolean isReopened =
+        later.computeIfAbsent(first, this::successorsOf).stream()
+            .anyMatch(second -> !second.allows(ways).equals(Guesses.NEVER));
+    return isReopened ? Frequency.NOW_AND_THEN : Frequency.ONCE;
+  }
+
+  private List<CarriedState> successorsOf(CarriedState first) {
+    return observed.endings().stream()
+        .filter(second -> !second.failsTheJob() && first.allows(second.conditions()) != null)
+        .map(first::then)
+        .distinct()
+        .toList();
   }
 }

@@ -1,5 +1,6 @@
 package dev.asynclint.analysis.function;
 
+import dev.asynclint.analysis.ir.Walks;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Body;
@@ -7,23 +8,27 @@ import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
+import dev.asynclint.model.Node;
 import dev.asynclint.model.Program;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The methods that a base class with no source is likely to call for each record. */
 final class GuessedHooks {
+  private static final List<String> RETURNING =
+      Hook.ASYNC.stream().filter(hook -> hook.resultParameter() < 0).map(Hook::name).toList();
+
   /** A file that declares such a method has one of these words. */
   static final List<String> TELLING_WORDS =
-      Stream.concat(
-              Stream.of("ResultFuture", "eval"), AsyncFunctions.RETURNING_HOOKS.keySet().stream())
-          .toList();
+      Stream.concat(Stream.of("ResultFuture", "eval"), RETURNING.stream()).toList();
 
   private static final Set<String> FLINKS_NAMES = Set.of("asyncInvoke", "timeout", "eval");
 
@@ -32,15 +37,14 @@ final class GuessedHooks {
   /** A method that the project calls is a helper, and is checked from its callers. */
   static List<EntryPoint> of(Type type, Program program) {
     List<EntryPoint> hooks = new ArrayList<>();
-    for (Type ancestor : type.isPartlyUnknown() ? type.ancestry() : List.<Type>of()) {
-      for (Method method : ancestor.span() == null ? List.<Method>of() : ancestor.methods()) {
-        EntryPoint hook = asHook(method);
-        if (hook != null
-            && method.body() != null
-            && Scope.dispatch(type, method) == method
-            && (hook.isTimeout() || !isCalled(method, program))) {
-          hooks.add(hook);
-        }
+    for (Method method :
+        type.isPartlyUnknown() ? type.inheritedMethods().toList() : List.<Method>of()) {
+      EntryPoint hook =
+          (method.owner().span() != null && method.isVirtual()) ? asHook(method) : null;
+      boolean isInUse =
+          hook != null && method.body() != null && Scope.dispatch(type, method) == method;
+      if (hook != null && isInUse && (hook.isTimeout() || !isCalled(method, program))) {
+        hooks.add(hook);
       }
     }
     hooks.sort(Comparator.comparing(EntryPoint::isTimeout));
@@ -48,18 +52,14 @@ final class GuessedHooks {
   }
 
   private static @Nullable EntryPoint asHook(Method method) {
-    if (method.isConstructor()
-        || method.is(Method.Trait.STATIC)
-        || method.is(Method.Trait.PRIVATE)) {
-      return null;
-    }
+
     List<String> parameters = method.parameterTypes().stream().map(Type::name).toList();
     int result =
         method.name().equals("eval") && parameters.indexOf(Names.COMPLETABLE_FUTURE) == 0
             ? 0
             : parameters.indexOf(Names.RESULT_FUTURE);
     boolean returnsIt =
-        AsyncFunctions.RETURNING_HOOKS.containsKey(method.name())
+        RETURNING.contains(method.name())
             && method.returnType().name().equals(Names.COMPLETABLE_FUTURE);
     return result >= 0 || returnsIt ? new EntryPoint(method.name(), method, result, true) : null;
   }
@@ -87,18 +87,16 @@ final class GuessedHooks {
     Expr result = new Expr.Local(body.parameters().get(position));
     return body.nodesAndAnonymousClasses().stream()
         .filter(node -> node.children().contains(result))
-        .anyMatch(
-            use ->
-                use instanceof Call call
-                    ? completesOrPassesOn(call, result, scope, seen)
-                    : !(use instanceof Expr.InstanceOf test && test.binding() == null)
-                        && !(use instanceof Expr.Operation operation
-                            && operation.operator() != Expr.Operator.ARRAY));
+        .anyMatch(use -> completesOrPassesOn(use, result, scope, seen));
   }
 
   private static boolean completesOrPassesOn(
-      Call call, Expr result, Scope scope, Set<List<Object>> seen) {
-    if (result.equals(call.receiver())) {
+      Node use, Expr result, Scope scope, Set<List<Object>> seen) {
+    if (!(use instanceof Call call)) {
+      return use instanceof Expr.InstanceOf test
+          ? test.binding() != null
+          : !(use instanceof Expr.Operation by) || by.operator() == Expr.Operator.ARRAY;
+    } else if (result.equals(call.receiver())) {
       return call.method().name().startsWith("complete");
     }
     return scope.effect(call) != Effect.HARMLESS
@@ -110,12 +108,10 @@ final class GuessedHooks {
         .filter(caller -> !caller.name().equals(hook.name()) || caller.owner() != hook.owner())
         .filter(caller -> !isMain(caller) && !isARetry(caller, hook))
         .flatMap(caller -> caller.calls().stream())
-        .anyMatch(
-            call ->
-                call.dispatch() == Call.Dispatch.VIRTUAL
-                    && call.method().span() != null
-                    && hook.overrides(call.method())
-                    && hook.owner().ancestry().contains(call.method().owner()));
+        .filter(call -> call.dispatch() == Call.Dispatch.VIRTUAL)
+        .map(Call::method)
+        .filter(called -> called.span() != null && hook.overrides(called))
+        .anyMatch(called -> hook.owner().ancestry().contains(called.owner()));
   }
 
   /** It tries the function out, as a test would. */
@@ -125,16 +121,12 @@ final class GuessedHooks {
 
   /** Of two methods that call each other, the hook is the one that a base class can call. */
   private static boolean isARetry(Method caller, Method hook) {
+    Function<Method, Collection<? extends Method>> callees =
+        from ->
+            from.owner() != hook.owner()
+                ? List.of()
+                : from.calls().stream().map(Call::method).toList();
     return (hook.annotations().contains("Override") || caller.is(Method.Trait.PRIVATE))
-        && reaches(hook, caller, new HashSet<>());
-  }
-
-  private static boolean reaches(Method from, Method to, Set<Method> seen) {
-    return from == to
-        || (seen.add(from)
-            && from.calls().stream()
-                .map(Call::method)
-                .filter(callee -> callee.owner() == from.owner() || callee == to)
-                .anyMatch(callee -> reaches(callee, to, seen)));
+        && Walks.from(List.of(hook), callees).contains(caller);
   }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which of a function's own methods Flink calls before the first record and after the last. */
-public final class LifeCycle {
+public record LifeCycle(UserFunction function, Scope scope) {
   public static final String RICH = "org.apache.flink.api.common.functions.RichFunction";
   private static final String OPEN_CONTEXT = "org.apache.flink.api.common.functions.OpenContext";
   private static final String CONFIGURATION = "org.apache.flink.configuration.Configuration";
@@ -23,14 +23,6 @@ public final class LifeCycle {
           "notifyCheckpointComplete",
           "setRuntimeContext");
 
-  private final UserFunction function;
-  private final Scope scope;
-
-  public LifeCycle(UserFunction function, Scope scope) {
-    this.function = function;
-    this.scope = scope;
-  }
-
   public boolean isRich() {
     return function.type().isA(RICH);
   }
@@ -40,26 +32,18 @@ public final class LifeCycle {
   }
 
   public List<Method> closing() {
-    return candidates()
-        .filter(method -> method.name().equals("close") && isCalled(method))
-        .toList();
+    return candidates().filter(it -> it.name().equals("close") && isCalled(it)).toList();
   }
 
   /** Those, and the hooks of serialization and checkpoints. */
   public List<Method> called() {
-    return candidates()
-        .filter(method -> OTHER_HOOKS.contains(method.name()) || isCalled(method))
-        .toList();
+    return candidates().filter(it -> OTHER_HOOKS.contains(it.name()) || isCalled(it)).toList();
   }
 
   /** The methods named {@code open} or {@code close} that Flink does not call. */
   public List<Method> ignored() {
-    return candidates()
-        .filter(
-            method ->
-                !OTHER_HOOKS.contains(method.name())
-                    && (!isCalled(method) || isOvershadowed(method)))
-        .toList();
+    Stream<Method> named = candidates().filter(method -> !OTHER_HOOKS.contains(method.name()));
+    return named.filter(method -> !isCalled(method) || isOvershadowed(method)).toList();
   }
 
   /** The parameter of the {@code open} that Flink calls; null where the version is not known. */
@@ -77,11 +61,9 @@ public final class LifeCycle {
   /** The same, or the parameter that the method has, if that will do. */
   public @Nullable String openParameterFor(Method open) {
     FlinkVersion version = version();
-    return function.isDataStream()
-            && (parameters(open).equals(List.of(OPEN_CONTEXT))
-                || (takesFlinksConfiguration(open) && version != null && version.major() == 1))
-        ? parameters(open).get(0)
-        : openParameter();
+    boolean isOfFlink1 = takesFlinksConfiguration(open) && version != null && version.major() == 1;
+    boolean willDo = isOfFlink1 || parameters(open).equals(List.of(OPEN_CONTEXT));
+    return (function.isDataStream() && willDo) ? parameters(open).get(0) : openParameter();
   }
 
   private static boolean takesFlinksConfiguration(Method method) {
@@ -90,17 +72,11 @@ public final class LifeCycle {
 
   private Stream<Method> candidates() {
     Type type = function.type();
-    return function.closure() != null
-        ? Stream.empty()
-        : type.ancestry().stream()
-            .filter(scope::follows)
-            .flatMap(each -> each.methods().stream())
-            .filter(
-                method ->
-                    (method.name().matches("open|close") || OTHER_HOOKS.contains(method.name()))
-                        && !method.is(Method.Trait.STATIC)
-                        && Scope.dispatch(type, method) == method
-                        && method.body() != null);
+    return type.inheritedMethods()
+        .filter(
+            it -> Set.of("open", "close").contains(it.name()) || OTHER_HOOKS.contains(it.name()))
+        .filter(it -> function.closure() == null && !it.is(Method.Trait.STATIC) && scope.canSee(it))
+        .filter(it -> Scope.dispatch(type, it) == it);
   }
 
   private boolean isCalled(Method method) {
@@ -118,10 +94,7 @@ public final class LifeCycle {
             || (takesFlinksConfiguration(method) && !isAfterTheRemoval(method)));
   }
 
-  /**
-   * Flink 2 has no {@code open(Configuration)}. Code that claims to override it is built for Flink
-   * 1.
-   */
+  /** Flink 2 has no {@code open(Configuration)}. Code that overrides it is built for Flink 1. */
   private boolean isAfterTheRemoval(Method open) {
     FlinkVersion version = version();
     return version != null && version.major() > 1 && !open.annotations().contains("Override");
@@ -129,17 +102,10 @@ public final class LifeCycle {
 
   /** Flink 1 calls {@code open(Configuration)} from the default of the newer form. */
   private boolean isOvershadowed(Method method) {
-    List<Method> newer =
-        function.ownMethods().stream()
-            .filter(
-                other ->
-                    other.name().equals("open") && parameters(other).equals(List.of(OPEN_CONTEXT)))
-            .toList();
     return takesFlinksConfiguration(method)
-        && newer.stream()
-            .anyMatch(
-                other ->
-                    other.calls().stream().noneMatch(call -> call.method().name().equals("open")));
+        && function.ownMethods().stream()
+            .filter(it -> it.name().equals("open") && parameters(it).equals(List.of(OPEN_CONTEXT)))
+            .anyMatch(it -> it.calls().stream().noneMatch(to -> to.method().name().equals("open")));
   }
 
   private @Nullable FlinkVersion version() {

@@ -7,6 +7,7 @@ import dev.asynclint.analysis.value.Values;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
+import dev.asynclint.model.Node;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -22,11 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record RetryStrategy(Value.Made builder, Call build, List<Value.Returned> conditions) {
   private static final String BUILDERS =
-      "org.apache.flink.streaming.util.retryable.AsyncRetryStrategies$";
+      "org.apache.flink.streaming.util.retryable.AsyncRetryStrategies\\$.*Builder";
 
   /** Null where the strategy, or part of its building, is out of sight. */
   public static @Nullable RetryStrategy of(Expr strategy, Frame frame, Values values) {
-    if (!(only(strategy, frame, values) instanceof Value.Returned built)
+    if (!(values.only(strategy, frame) instanceof Value.Returned built)
         || !built.call().method().name().equals("build")) {
       return null;
     }
@@ -39,9 +40,15 @@ public record RetryStrategy(Value.Made builder, Call build, List<Value.Returned>
         new ArrayList<>(new LinkedHashSet<>(List.of(builder.frame(), built.frame())));
     for (int i = 0; i < hosts.size(); i++) {
       Frame host = hosts.get(i);
-      for (Call call : host.body().calls()) {
-        if (call.arguments().stream()
-            .anyMatch(argument -> builder.equals(builderOf(argument, host, values)))) {
+      for (Node node : host.body().nodesAndClosures()) {
+        if (node instanceof Expr.Assign assign
+            && !(assign.target() instanceof Expr.Local)
+            && builder.equals(builderOf(assign.value(), host, values))) {
+          // A builder in a field can be given its conditions anywhere.
+          return null;
+        } else if (node instanceof Call call
+            && call.arguments().stream()
+                .anyMatch(argument -> builder.equals(builderOf(argument, host, values)))) {
           List<Frame> helpers = values.helpersGiven(builder, call, host);
           if (helpers.isEmpty()
               || helpers.stream()
@@ -49,37 +56,22 @@ public record RetryStrategy(Value.Made builder, Call build, List<Value.Returned>
             return null;
           }
           helpers.stream().filter(helper -> !hosts.contains(helper)).forEach(hosts::add);
-        } else if (isCondition(call) && builder.equals(builderOf(call.receiver(), host, values))) {
+        } else if (node instanceof Call call
+            && isCondition(call)
+            && builder.equals(builderOf(call.receiver(), host, values))) {
           conditions.add(new Value.Returned(call, host));
         }
       }
     }
-    // A builder in a field can be given its conditions anywhere.
-    boolean isStored =
-        hosts.stream()
-            .anyMatch(
-                host ->
-                    host.body().nodes().stream()
-                        .anyMatch(
-                            node ->
-                                node instanceof Expr.Assign assign
-                                    && !(assign.target() instanceof Expr.Local)
-                                    && builder.equals(builderOf(assign.value(), host, values))));
-    return isStored ? null : new RetryStrategy(builder, built.call(), conditions);
+    return new RetryStrategy(builder, built.call(), conditions);
   }
 
-  /**
-   * Whether {@code ifResult} or {@code ifException} is given this constant of {@code
-   * RetryPredicates}.
-   */
+  /** Whether a condition is this constant of {@code RetryPredicates}. */
   public boolean retriesOn(String predicate, Values values) {
     return conditions.stream()
-        .anyMatch(
-            condition ->
-                only(condition.call().arguments().get(0), condition.frame(), values)
-                        instanceof Value.Unknown constant
-                    && constant.holder() instanceof Field field
-                    && field.name().equals(predicate));
+        .map(given -> values.only(given.call().arguments().get(0), given.frame()))
+        .map(value -> value instanceof Value.Unknown constant ? constant.holder() : null)
+        .anyMatch(holder -> holder instanceof Field field && field.name().equals(predicate));
   }
 
   public boolean looksAtResults() {
@@ -92,10 +84,7 @@ public record RetryStrategy(Value.Made builder, Call build, List<Value.Returned>
     return argument(0, values);
   }
 
-  /**
-   * The delay before the given retry, counted from 0, in milliseconds; null where it is no
-   * constant.
-   */
+  /** In milliseconds, before the retry with this number from 0; null where it is no constant. */
   public @Nullable Long delay(int retry, Values values) {
     Long first = argument(1, values);
     List<Expr> arguments = builder.call().arguments();
@@ -112,29 +101,20 @@ public record RetryStrategy(Value.Made builder, Call build, List<Value.Returned>
   private @Nullable Long argument(int index, Values values) {
     List<Expr> arguments = builder.call().arguments();
     return index < arguments.size()
-        ? Numbers.whole(arguments.get(index), builder.frame(), values)
+        ? new Numbers(values, builder.frame()).whole(arguments.get(index))
         : null;
   }
 
   private static Value.@Nullable Made builderOf(@Nullable Expr expr, Frame frame, Values values) {
     Set<Value> seen = new HashSet<>();
-    Value origin = only(expr, frame, values);
+    Value origin = values.only(expr, frame);
     while (origin instanceof Value.Returned step && isCondition(step.call()) && seen.add(step)) {
-      origin = only(step.call().receiver(), step.frame(), values);
+      origin = values.only(step.call().receiver(), step.frame());
     }
-    return origin instanceof Value.Made made
-            && made.type().name().startsWith(BUILDERS)
-            && made.type().name().endsWith("Builder")
-        ? made
-        : null;
+    return origin instanceof Value.Made made && made.type().name().matches(BUILDERS) ? made : null;
   }
 
   private static boolean isCondition(Call call) {
     return call.method().name().matches("ifResult|ifException") && call.arguments().size() == 1;
-  }
-
-  private static @Nullable Value only(@Nullable Expr expr, Frame frame, Values values) {
-    Set<Value> origins = values.of(expr, frame);
-    return origins.size() == 1 ? origins.iterator().next() : null;
   }
 }

@@ -1,11 +1,13 @@
 package dev.asynclint.analysis.function;
 
 import dev.asynclint.analysis.trace.Trace;
+import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -24,6 +26,28 @@ public record UserFunction(
     Span span,
     List<EntryPoint> entryPoints,
     List<Span> ownCode) {
+
+  static UserFunction of(Type type, List<EntryPoint> entryPoints) {
+    return new UserFunction(
+        type, null, Objects.requireNonNull(type.span()), entryPoints, spans(type));
+  }
+
+  static UserFunction of(Closure closure, List<EntryPoint> entryPoints) {
+    List<Span> ownCode = new ArrayList<>(spans(closure.type()));
+    ownCode.add(closure.span());
+    for (Call call : closure.body().calls()) {
+      // The method that a reference names is the function's body.
+      if (call.span().equals(closure.span()) && call.method().span() != null) {
+        ownCode.add(call.method().span());
+      }
+    }
+    return new UserFunction(closure.type(), closure, closure.span(), entryPoints, ownCode);
+  }
+
+  /** The declarations of the class and its bases. */
+  public static List<Span> spans(Type type) {
+    return type.ancestry().stream().flatMap(each -> Stream.ofNullable(each.span())).toList();
+  }
 
   public boolean isDataStream() {
     return type.isA(Names.ASYNC_FUNCTION)
@@ -58,16 +82,13 @@ public record UserFunction(
 
   /** The {@code timeout} that takes the place of Flink's, whether or not its code can be seen. */
   public @Nullable Method timeoutOverride() {
-    return AsyncFunctions.override(type, Names.ASYNC_FUNCTION, "timeout");
+    return Hook.TIMEOUT.overrideIn(type);
   }
 
   public boolean owns(@Nullable Span place) {
-    for (Span own : ownCode) {
-      if (place != null && place.isWritten() && own.contains(place)) {
-        return true;
-      }
-    }
-    return false;
+    return place != null
+        && place.isWritten()
+        && ownCode.stream().anyMatch(it -> it.contains(place));
   }
 
   /** Where a finding with these steps stands: at the deepest one in the function's own code. */
@@ -87,12 +108,9 @@ public record UserFunction(
 
   /** The written methods of its own classes. */
   public List<Method> ownMethods() {
-    return closure != null
-        ? List.of()
-        : type.ancestry().stream()
-            .filter(each -> each.provenance() == Type.Provenance.SOURCE)
-            .flatMap(each -> each.methods().stream())
-            .toList();
+    return type.inheritedMethods()
+        .filter(each -> closure == null && each.owner().span() != null)
+        .toList();
   }
 
   /** The name in messages. */

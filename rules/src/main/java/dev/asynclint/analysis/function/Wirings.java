@@ -14,19 +14,13 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The calls of {@code AsyncDataStream.*Wait*} in the sources, by the function that they wire in.
- */
+/** The calls of {@code AsyncDataStream.*Wait*} in the sources, by the function that they wire. */
 public final class Wirings {
   public static final String ASYNC_DATA_STREAM =
       "org.apache.flink.streaming.api.datastream.AsyncDataStream";
   private static final int DEFAULT_CAPACITY = 100;
 
-  /**
-   * One such call.
-   *
-   * @param capacity null where it is not a constant
-   */
+  /** One such call. The capacity is null where it is no constant. */
   public record Wiring(Method host, Call call, @Nullable Integer capacity) {
     public Expr function() {
       return call.arguments().get(1);
@@ -48,11 +42,7 @@ public final class Wirings {
   public Wirings(Scope scope) {
     Values values = new Values(scope, unused -> List.of());
     for (Method host : hosts(scope.program())) {
-      for (Call call : host.calls()) {
-        if (isWait(call)) {
-          add(host, call, values);
-        }
-      }
+      host.calls().stream().filter(Wirings::isWait).forEach(call -> add(host, call, values));
     }
   }
 
@@ -91,7 +81,7 @@ public final class Wirings {
         : null;
   }
 
-  static boolean isWait(Call call) {
+  public static boolean isWait(Call call) {
     return call.method().owner().name().equals(ASYNC_DATA_STREAM)
         && call.method().name().contains("Wait")
         && call.arguments().size() >= 4;

@@ -7,6 +7,7 @@ import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
+import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
@@ -14,15 +15,15 @@ import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
 import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +31,6 @@ import org.jspecify.annotations.Nullable;
 final class Callbacks {
   /** A type with more methods than this is data or a service, not a callback. */
   private static final int MAX_CALLBACK_METHODS = 12;
-
-  private static final Pattern FAILURE_NAME =
-      Pattern.compile("(?i).*(fail|error|exception|throwable).*");
 
   private final Scope scope;
   private final Values values;
@@ -44,129 +42,123 @@ final class Callbacks {
   }
 
   /** The code that runs when a library calls the methods of the type on the expression's value. */
-  List<Frame> in(Expr source, Type declared, Frame frame) {
+  Set<Frame> in(Expr source, Type declared, Frame frame) {
     Set<Frame> found = new LinkedHashSet<>();
     collect(source, declared, frame, found, new HashSet<>());
-    return List.copyOf(found);
+    return found;
   }
 
-  /** The functions of a call, such as the loader that a cache is built with. */
-  List<Frame> inArgumentsOf(Call call, Frame frame) {
-    return IntStream.range(0, call.arguments().size())
-        .filter(i -> !call.parameterType(i).isA(Names.EXECUTOR))
-        .mapToObj(i -> in(call.arguments().get(i), call.parameterType(i), frame))
-        .flatMap(List::stream)
-        .toList();
-  }
-
-  /** Whether the code implements the callback type of a non-blocking client. */
-  boolean belongsToAClient(Frame handler) {
-    Type type = handler.code() instanceof Closure closure ? closure.type() : handler.code().owner();
-    // An unknown type that has a method of its own for a failure is such a type too.
-    boolean hearsOfFailure =
-        handler.code() instanceof Method
-            && type.methods().stream()
-                .anyMatch(
-                    method ->
-                        method.is(Method.Trait.PUBLIC)
-                            && method.parameterTypes().size() == 1
-                            && method.parameterTypes().get(0).isA(Names.THROWABLE)
-                            && method.returnType().name().equals("void"));
-    return hearsOfFailure
-        || scope.catalogue().about(type, Effect::isCallback) != null
-        || handler.body().parameters().stream()
-            .anyMatch(p -> scope.catalogue().isOutcome(p.type()));
-  }
-
-  Trigger trigger(Frame handler, @Nullable Effect effect) {
-    if (handler.code() instanceof Method method) {
-      Type type =
-          Objects.requireNonNullElse(
-              handler.self() == null ? null : handler.self().type(), method.owner());
-      Trigger catalogued = catalogued(type, method);
-      if (catalogued != null) {
-        return catalogued;
-      }
-      if (scope.catalogue().about(type, each -> triggerOf(each) != null) != null) {
-        return Trigger.OTHER;
+  /**
+   * The functions of a call, such as the loader that a cache is built with, and their arguments.
+   */
+  Map<Frame, Expr> inArgumentsOf(Call call, Frame frame) {
+    Map<Frame, Expr> found = new LinkedHashMap<>();
+    for (int i = 0; i < call.arguments().size(); i++) {
+      Expr argument = call.arguments().get(i);
+      Type declared = call.parameterType(i);
+      if (!declared.isA(Names.EXECUTOR) && !Names.isFuture(declared)) {
+        in(argument, declared, frame).forEach(code -> found.put(code, argument));
       }
     }
+    return found;
+  }
+
+  /** The effect is that of the call which is given the code; null where it is not catalogued. */
+  Handler describe(Frame code, Expr source, @Nullable Effect effect, ThreadContext thread) {
+    Type type = code.code() instanceof Closure closure ? closure.type() : code.code().owner();
+    type = code.self() == null ? type : code.self().typeWithin(type);
+    Entry entry =
+        code.code() instanceof Method method ? scope.catalogue().lookUp(type, method) : null;
+    boolean isKnown = scope.catalogue().about(type, Effect::isCallback) != null;
+    boolean takesOutcome =
+        code.body().parameters().stream()
+            .map(Variable::type)
+            .anyMatch(scope.catalogue()::isOutcome);
+    Effect part = entry != null ? entry.effect() : takesOutcome ? Effect.ON_OUTCOME : null;
+    Trigger trigger =
+        (isKnown && code.code() instanceof Method)
+            ? switch (entry == null ? Effect.RETURNS : entry.effect()) {
+              case ON_SUCCESS -> Trigger.SUCCESS;
+              case ON_FAILURE, ON_ANY_FAILURE -> Trigger.FAILURE;
+              case ON_CANCEL -> Trigger.CANCELLATION;
+              case ON_OUTCOME -> Trigger.OUTCOME;
+              default -> Trigger.OTHER;
+            }
+            : triggerOf(code, effect, takesOutcome);
+    // An unknown type that has a method of its own for a failure is a client's callback too.
+    boolean isAClients =
+        isKnown
+            || takesOutcome
+            || (code.code() instanceof Method
+                && type.methods().stream().anyMatch(Callbacks::hearsOfFailure));
+    ThreadContext runsOn = (effect == null && isAClients) ? ThreadContext.Plain.CALLBACK : thread;
+    return new Handler(code, source, trigger, runsOn, part);
+  }
+
+  private static boolean hearsOfFailure(Method method) {
+    List<Type> types = method.parameterTypes();
+    return method.is(Method.Trait.PUBLIC)
+        && types.size() == 1
+        && types.get(0).isA(Names.THROWABLE)
+        && method.returnType().name().equals("void");
+  }
+
+  private Trigger triggerOf(Frame code, @Nullable Effect effect, boolean takesOutcome) {
+    List<Variable> parameters = code.body().parameters();
+    boolean takesError = parameters.stream().anyMatch(each -> each.type().isA(Names.THROWABLE));
     if (effect == Effect.THEN || effect == Effect.STARTS) {
       return Trigger.SUCCESS;
-    } else if (effect == Effect.RECOVERS || effect == Effect.SEES_FAILURE) {
+    } else if (effect == Effect.RECOVERS
+        || effect == Effect.SEES_FAILURE
+        || (takesError && parameters.size() == 1)
+        || (code.code() instanceof Method method
+            && scope.catalogue().convention(method, Meaning.HEARS_OF_FAILURE))) {
       return Trigger.FAILURE;
     }
-    List<Variable> parameters = handler.body().parameters();
-    boolean takesError = parameters.stream().anyMatch(p -> p.type().isA(Names.THROWABLE));
-    boolean namedForFailure =
-        handler.code() instanceof Method m && FAILURE_NAME.matcher(m.name()).matches();
-    if (namedForFailure || (takesError && parameters.size() == 1)) {
-      return Trigger.FAILURE;
-    }
-    boolean takesOutcome = parameters.stream().anyMatch(p -> scope.catalogue().isOutcome(p.type()));
-    return takesError || takesOutcome || (effect != null && effect.isStage())
+    return (takesError || takesOutcome || (effect != null && effect.isStage()))
         ? Trigger.OUTCOME
         : Trigger.SUCCESS;
   }
 
-  private @Nullable Trigger catalogued(Type type, Method method) {
-    Entry entry = scope.catalogue().lookUp(type, method);
-    return entry == null ? null : triggerOf(entry.effect());
-  }
-
-  private static @Nullable Trigger triggerOf(Effect effect) {
-    return switch (effect) {
-      case ON_SUCCESS -> Trigger.SUCCESS;
-      case ON_FAILURE, ON_ANY_FAILURE -> Trigger.FAILURE;
-      case ON_CANCEL -> Trigger.CANCELLATION;
-      case ON_OUTCOME -> Trigger.OUTCOME;
-      default -> null;
-    };
-  }
-
   private void collect(Expr source, Type declared, Frame frame, Set<Frame> found, Set<Value> seen) {
-    if (callbackMethods(declared).isEmpty() && !declared.isPartlyUnknown()) {
-      return;
-    }
-    for (Value origin : values.of(source, frame)) {
-      if (!seen.add(origin)) {
+    boolean mayBeOne = declared.isPartlyUnknown() || !callbackMethods(declared).isEmpty();
+    for (Value origin : mayBeOne ? values.of(source, frame) : Set.<Value>of()) {
+      Type actual = origin.type();
+      if (!seen.add(origin) || actual == null) {
         continue;
       }
       if (origin instanceof Value.Lambda lambda) {
-        found.add(values.frames().of(lambda.closure(), lambda, List.of()));
+        found.add(values.frames().of(lambda.closure(), lambda));
       } else if (origin instanceof Value.OfCall made && scope.effect(made.call()) == Effect.WRAPS) {
-        for (int i = 0; i < made.call().arguments().size(); i++) {
-          Type wrapped = made.call().parameterType(i);
-          collect(made.call().arguments().get(i), wrapped, made.frame(), found, seen);
+        Call wraps = made.call();
+        for (int i = 0; i < wraps.arguments().size(); i++) {
+          collect(wraps.arguments().get(i), wraps.parameterType(i), made.frame(), found, seen);
         }
-      } else if (origin.type() != null && scope.follows(origin.type())) {
-        // A library's base class, such as an adapter, adds hooks to those of the declared type.
-        // An unresolved base may be the declared type, or extend it.
-        Type actual = origin.type();
-        actual.ancestry().stream()
-            .filter(
-                type ->
-                    type == declared
-                        || type.provenance() == Type.Provenance.UNRESOLVED
-                        || (!scope.follows(type) && type.ancestry().contains(declared)))
-            .flatMap(
-                type ->
-                    type.isPartlyUnknown() ? publicMethods(actual) : callbackMethods(type).stream())
-            .forEach(method -> found.addAll(values.callees().calledBack(origin, method)));
+      } else if (scope.follows(actual)) {
+        hooksOf(actual, declared)
+            .forEach(hook -> found.addAll(values.callees().calledBack(origin, hook)));
       }
     }
   }
 
-  /** Any of these may implement a callback type whose own methods are not known. */
-  private Stream<Method> publicMethods(Type type) {
-    return type.ancestry().stream()
-        .filter(scope::follows)
-        .flatMap(each -> each.methods().stream())
-        .filter(
-            method ->
-                method.is(Method.Trait.PUBLIC)
-                    && !method.is(Method.Trait.STATIC)
-                    && !method.isConstructor());
+  /**
+   * A library's base class, such as an adapter, adds hooks to those of the declared type. Where a
+   * base is not known, any public method may implement one.
+   */
+  private List<Method> hooksOf(Type actual, Type declared) {
+    List<Method> hooks = new ArrayList<>();
+    for (Type type : actual.ancestry()) {
+      boolean isALibrarys =
+          type.provenance() == Type.Provenance.UNRESOLVED
+              || (!scope.follows(type) && type.ancestry().contains(declared));
+      if ((type == declared || isALibrarys) && type.isPartlyUnknown()) {
+        Stream<Method> own = actual.inheritedMethods().filter(it -> scope.follows(it.owner()));
+        own.filter(it -> it.is(Method.Trait.PUBLIC) && it.isVirtual()).forEach(hooks::add);
+      } else if (type == declared || isALibrarys) {
+        hooks.addAll(callbackMethods(type));
+      }
+    }
+    return hooks;
   }
 
   private List<Method> callbackMethods(Type declared) {
@@ -175,29 +167,14 @@ final class Callbacks {
 
   private static List<Method> findCallbackMethods(Type declared) {
     if (declared.isA("java.lang.Thread")) {
-      return Objects.requireNonNull(declared.ancestor("java.lang.Runnable")).methods();
-    }
-    if (!declared.isAbstract()
+      return Objects.requireNonNull(declared.ancestor(Names.RUNNABLE)).methods();
+    } else if (!declared.isAbstract()
         || declared.isA("java.lang.Iterable")
-        || declared.isA("java.util.Map")) {
+        || declared.isA(Names.MAP)) {
       return List.of();
     }
-    List<Method> methods =
-        declared.ancestry().stream()
-            .filter(type -> !type.name().equals(Names.OBJECT))
-            .flatMap(type -> type.methods().stream())
-            .filter(
-                m ->
-                    !m.is(Method.Trait.STATIC)
-                        && !m.is(Method.Trait.PRIVATE)
-                        && !m.name().startsWith("<"))
-            .toList();
-    long abstractNames =
-        methods.stream()
-            .filter(m -> m.is(Method.Trait.ABSTRACT))
-            .map(Method::name)
-            .distinct()
-            .count();
-    return abstractNames <= MAX_CALLBACK_METHODS ? methods : List.of();
+    List<Method> methods = declared.inheritedMethods().filter(Method::isVirtual).toList();
+    Stream<Method> open = methods.stream().filter(method -> method.is(Method.Trait.ABSTRACT));
+    return open.map(Method::name).distinct().count() <= MAX_CALLBACK_METHODS ? methods : List.of();
   }
 }

@@ -1,5 +1,6 @@
 package dev.asynclint.analysis.graph;
 
+import dev.asynclint.analysis.graph.ThreadContext.Plain;
 import dev.asynclint.analysis.trace.Trace;
 import dev.asynclint.analysis.value.Frame;
 import java.util.ArrayDeque;
@@ -8,65 +9,67 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The shortest way from the entry point to each frame of a set; a sure way before a guessed one.
- */
+/** The shortest way to each frame of a set; a sure way before a guessed one. */
 public final class Routes {
   private record Route(@Nullable Edge last, @Nullable Route before, boolean doubtful) {}
 
-  private final Map<Frame, Route> routes = new LinkedHashMap<>();
+  private static final Route NONE = new Route(null, null, false);
 
-  private final List<Frame> starts = new ArrayList<>();
+  private final Map<Frame, Route> routes;
+  private final List<Frame> starts;
 
-  private Routes() {}
-
-  /** To all frames, on whatever thread. */
-  public static Routes toAll(CallGraph graph) {
-    Routes all = new Routes();
-    all.routes.put(graph.root(), new Route(null, null, false));
-    all.extend(graph, edge -> true);
-    return all;
-  }
-
-  /** To the frames that run in the callbacks of non-blocking clients. */
-  public static Routes inCallbacks(CallGraph graph) {
-    Routes all = toAll(graph);
-    Routes callbacks = new Routes();
-    all.routes.forEach(
-        (frame, route) -> {
-          for (Site site : graph.sitesIn(frame)) {
-            for (Edge edge : graph.edgesFrom(site)) {
-              if (edge.lane() == Lane.Plain.CALLBACK) {
-                callbacks.routes.putIfAbsent(
-                    edge.target(), new Route(edge, route, route.doubtful() || edge.guessed()));
-              }
+  private Routes(
+      CallGraph graph, Map<Frame, Route> first, Predicate<Edge> follows, Predicate<Edge> doubts) {
+    this.routes = new LinkedHashMap<>(first);
+    this.starts = List.copyOf(first.keySet());
+    for (boolean guessing : List.of(false, true)) {
+      for (Deque<Frame> pending = new ArrayDeque<>(routes.keySet()); !pending.isEmpty(); ) {
+        Route route = routes.getOrDefault(pending.element(), NONE);
+        for (Site site : graph.sitesIn(pending.remove())) {
+          for (Edge edge : graph.edgesFrom(site)) {
+            if (!routes.containsKey(edge.target())
+                && follows.test(edge)
+                && (guessing || !doubts.test(edge))) {
+              routes.put(edge.target(), new Route(edge, route, guessing || route.doubtful()));
+              pending.add(edge.target());
             }
           }
-        });
-    callbacks.extend(graph, edge -> edge.lane() == Lane.Plain.CALLER);
-    return callbacks;
+        }
+      }
+    }
   }
 
-  /** To the frames that run on the operator thread. */
-  public static Routes onOperatorThread(CallGraph graph) {
-    Routes operator = new Routes();
-    operator.routes.put(graph.root(), new Route(null, null, false));
-    toAll(graph)
-        .routes
-        .forEach(
-            (frame, route) -> {
-              if (route.last() != null && route.last().lane() == Lane.Plain.OPERATOR) {
-                operator.routes.put(frame, route);
-              }
-            });
-    operator.extend(graph, edge -> edge.lane() == Lane.Plain.CALLER);
-    return operator;
+  static Routes from(
+      CallGraph graph, Frame start, Predicate<Edge> follows, Predicate<Edge> doubts) {
+    return new Routes(graph, Map.of(start, NONE), follows, doubts);
+  }
+
+  /** From the entry point to all frames, on whatever thread. */
+  public static Routes toAll(CallGraph graph) {
+    return from(graph, graph.root(), edge -> true, Edge::guessed);
+  }
+
+  /** From the entry point to the frames that run on the operator thread, or in callbacks. */
+  public static Routes on(Plain thread, CallGraph graph) {
+    Map<Frame, Route> first =
+        new LinkedHashMap<>(thread == Plain.OPERATOR ? Map.of(graph.root(), NONE) : Map.of());
+    for (Map.Entry<Frame, Route> way : toAll(graph).routes.entrySet()) {
+      Route route = way.getValue();
+      for (Site site : graph.sitesIn(way.getKey())) {
+        for (Edge edge : graph.edgesFrom(site)) {
+          if (edge.thread() == thread) {
+            first.putIfAbsent(
+                edge.target(), new Route(edge, route, route.doubtful() || edge.guessed()));
+          }
+        }
+      }
+    }
+    return new Routes(graph, first, edge -> edge.thread() == Plain.CALLER, Edge::guessed);
   }
 
   public Set<Frame> frames() {
@@ -79,14 +82,14 @@ public final class Routes {
   }
 
   public boolean isDoubtful(Frame frame) {
-    return Objects.requireNonNull(routes.get(frame)).doubtful();
+    return routes.getOrDefault(frame, NONE).doubtful();
   }
 
   /** The trace, with the calls that lead to the frame in front. */
-  public Trace prefix(Frame frame, Trace trace) {
+  Trace prefix(Frame frame, Trace trace) {
     Trace whole = trace;
-    for (Route at = routes.get(frame); at != null && at.last() != null; at = at.before()) {
-      whole = whole.after(at.last().site().step());
+    for (Edge edge : edgesTo(frame)) {
+      whole = whole.after(edge.site().step());
     }
     return whole;
   }
@@ -108,26 +111,5 @@ public final class Routes {
       edges.add(at.last());
     }
     return edges;
-  }
-
-  private void extend(CallGraph graph, Predicate<Edge> follows) {
-    starts.addAll(routes.keySet());
-    for (boolean guessing : List.of(false, true)) {
-      Deque<Frame> pending = new ArrayDeque<>(routes.keySet());
-      while (!pending.isEmpty()) {
-        Frame frame = pending.remove();
-        Route route = Objects.requireNonNull(routes.get(frame));
-        for (Site site : graph.sitesIn(frame)) {
-          for (Edge edge : graph.edgesFrom(site)) {
-            if (follows.test(edge)
-                && (guessing || !edge.guessed())
-                && !routes.containsKey(edge.target())) {
-              routes.put(edge.target(), new Route(edge, route, guessing || route.doubtful()));
-              pending.add(edge.target());
-            }
-          }
-        }
-      }
-    }
   }
 }

@@ -6,44 +6,27 @@ import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
+import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Call;
+import dev.asynclint.model.Names;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A call in a frame, with all the code that it sets going. There is one object for each. */
-public final class Site {
-  private final Call call;
-  private final Frame frame;
-  private final @Nullable Entry entry;
-  private final Callees.Targets targets;
-  private final List<Handler> handlers;
-
-  Site(
-      Call call,
-      Frame frame,
-      @Nullable Entry entry,
-      Callees.Targets targets,
-      List<Handler> handlers) {
-    this.call = call;
-    this.frame = frame;
-    this.entry = entry;
-    this.targets = targets;
-    this.handlers = handlers;
-  }
-
-  public Call call() {
-    return call;
-  }
-
-  public Frame frame() {
-    return frame;
-  }
-
-  /** Null where the call is not catalogued, or where project code takes the library's place. */
-  public @Nullable Entry entry() {
-    return entry;
-  }
-
+/**
+ * A call in a frame, with all the code that it sets going. There is one object for each.
+ *
+ * @param entry null where it is not catalogued, or where project code takes the library's place
+ * @param meaning the catalogue's, or else that which a method of its name usually has
+ * @param handlers the functions and callback methods that it is given, where no source takes them
+ */
+public record Site(
+    Call call,
+    Frame frame,
+    @Nullable Entry entry,
+    @Nullable Meaning meaning,
+    Callees.Targets targets,
+    List<Handler> handlers) {
   public @Nullable Effect effect() {
     return entry == null ? null : entry.effect();
   }
@@ -56,18 +39,28 @@ public final class Site {
     return entry != null && entry.effect().isStage();
   }
 
-  /** Whether it schedules its function to run again and again, each run after the last. */
-  public boolean isPeriodic() {
-    return call.method().name().matches("schedule(At|With)Fixed.*");
+  public boolean is(Meaning... any) {
+    return Arrays.asList(any).contains(meaning);
   }
 
-  public Callees.Targets targets() {
-    return targets;
+  public boolean is(Effect... any) {
+    return Arrays.asList(any).contains(effect());
   }
 
-  /** The functions and callback methods that the call is given, where no source code takes them. */
-  public List<Handler> handlers() {
-    return handlers;
+  public boolean isTimer() {
+    return is(Meaning.DELAYS, Meaning.REPEATS);
+  }
+
+  public boolean changesItsReceiver() {
+    return meaning != null && meaning.changes();
+  }
+
+  public boolean settles() {
+    return is(Effect.COMPLETES, Effect.FAILS);
+  }
+
+  public boolean handlesAFuture() {
+    return settles() || is(Effect.TESTS_DONE, Effect.STARTS) || Names.isFuture(returned().type());
   }
 
   /** The future, or other value, that the call returns. */
@@ -80,7 +73,12 @@ public final class Site {
   }
 
   @Override
-  public String toString() {
-    return call + " at " + call.span();
+  public boolean equals(Object other) {
+    return other instanceof Site site && call == site.call && frame == site.frame;
+  }
+
+  @Override
+  public int hashCode() {
+    return call.hashCode() ^ frame.hashCode();
   }
 }

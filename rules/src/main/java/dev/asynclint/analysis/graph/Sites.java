@@ -1,24 +1,22 @@
 package dev.asynclint.analysis.graph;
 
+import dev.asynclint.model.Type;
 import dev.asynclint.analysis.function.AsyncFunctions;
 import dev.asynclint.analysis.function.UserFunction;
-import dev.asynclint.analysis.graph.Handler.Trigger;
+import dev.asynclint.analysis.graph.ThreadContext.Plain;
 import dev.asynclint.analysis.value.Callees;
 import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
+import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Call;
-import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
-import dev.asynclint.model.Names;
-import dev.asynclint.model.Type;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,32 +24,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts together what the resolver and the catalogue know of each call. */
 public final class Sites {
-
-  private static final Set<Effect> DEFERS_ITS_FUNCTION =
-      EnumSet.of(
-          Effect.WRAPS,
-          Effect.BUILDS_CACHE,
-          Effect.HARMLESS,
-          Effect.READY,
-          Effect.MAKES_POOL,
-          Effect.MAKES_UNBOUNDED_POOL);
-
-  private static final Set<String> RELOADS = Set.of("reload", "asyncReload");
-
   private final UserFunction function;
   private final Values values;
+  private final Scope scope;
   private final Callbacks callbacks;
   private final Futures futures;
-  private final Lanes lanes;
+  private final ThreadContexts threads;
   private final Map<Frame, Map<Call, Site>> sites = new HashMap<>();
-  private final Map<Frame, Set<Call>> reached = new HashMap<>();
+  private final Map<Frame, List<Site>> reached = new HashMap<>();
 
   public Sites(UserFunction function, Values values) {
     this.function = function;
     this.values = values;
+    this.scope = values.scope();
     this.callbacks = new Callbacks(values);
     this.futures = new Futures(values, callbacks);
-    this.lanes = new Lanes(values, futures);
+    this.threads = new ThreadContexts(values, futures);
   }
 
   public UserFunction function() {
@@ -71,41 +59,56 @@ public final class Sites {
   }
 
   public Site at(Call call, Frame frame) {
-    return sites
-        .computeIfAbsent(frame, unused -> new HashMap<>())
-        .computeIfAbsent(call, unused -> describe(call, frame));
+    Map<Call, Site> inFrame = sites.computeIfAbsent(frame, unused -> new HashMap<>());
+    return inFrame.computeIfAbsent(call, unused -> describe(call, frame));
   }
 
-  Set<Call> reachedIn(Frame frame) {
-    return reached.computeIfAbsent(frame, unused -> ReachedCalls.in(frame, values));
+  /** The class of a library call's receiver, where two threads must not share one; else null. */
+public @Nullable Type unsafeReceiverOf(Site site) {
+  Call call = site.call();
+  Type type = null;
+  for (Value origin : site.targets().unseen() ? values.of(call.receiver(), site.frame()) : Set.<Value>of()) {
+    type = origin.equals(Value.Constant.NULL) ? type : origin.typeWithin(call.receiverType());
+    if (type != null && !scope.catalogue().isUnsafeToShare(type)) { return null; }
+  }
+  return type;
+}
+
+List<Site> reachedIn(Frame frame) {
+    return reached.computeIfAbsent(
+        frame, in -> ReachedCalls.in(in, values).stream().map(call -> at(call, in)).toList());
   }
 
   private Site describe(Call call, Frame frame) {
     Callees.Targets targets = values.callees().of(call, frame);
-    if (targets.frames().stream().anyMatch(this::isAnotherFunction)) {
-      return new Site(call, frame, null, new Callees.Targets(List.of(), true, false), List.of());
-    }
-    if (targets.guessed()
+    List<Frame> frames = targets.frames();
+    if (frames.stream().anyMatch(this::isAnotherFunction)) {
+      return new Site(call, frame, null, null, Callees.Targets.UNSEEN, List.of());
+    } else if (targets.guessed()
         && !targets.unseen()
-        && targets.frames().stream().allMatch(target -> values.isWiredIn(target.self()))) {
-      targets = new Callees.Targets(targets.frames(), false, false);
+        && frames.stream().map(Frame::self).allMatch(values::isWiredIn)) {
+      targets = new Callees.Targets(frames, false, false);
     }
     Entry entry = targets.unseen() ? entryOf(call, frame) : null;
-    boolean inSources = !targets.unseen() && targets.frames().stream().allMatch(Frame::isSource);
-    return new Site(
-        call, frame, entry, targets, inSources ? List.of() : handlers(call, frame, entry));
+    boolean inSources = !targets.unseen() && frames.stream().allMatch(Frame::isSource);
+    List<Handler> handlers = inSources ? List.of() : handlers(call, frame, entry);
+    Meaning meaning = scope.meaning(call);
+    if (meaning == null && frames.stream().noneMatch(Frame::isSource)) {
+      meaning = scope.convention(call);
+    }
+    return new Site(call, frame, entry, meaning, targets, handlers);
   }
 
   /** A remote object can be held as a wider type, as Redisson's map is as a {@code Map}. */
   private @Nullable Entry entryOf(Call call, Frame frame) {
-    Entry entry = values.scope().entry(call);
+    Entry entry = scope.entry(call);
     if (entry != null || !call.method().is(Method.Trait.ABSTRACT)) {
       return entry;
     }
     for (Value origin : values.of(call.receiver(), frame)) {
       if (!origin.equals(Value.Constant.NULL)) {
-        Type actual = origin.type();
-        entry = actual == null ? null : values.scope().catalogue().lookUp(actual, call.method());
+        entry =
+            origin.type() == null ? null : scope.catalogue().lookUp(origin.type(), call.method());
         if (entry == null || entry.effect() != Effect.BLOCKS) {
           return null;
         }
@@ -125,76 +128,55 @@ public final class Sites {
   private List<Handler> handlers(Call call, Frame frame, @Nullable Entry entry) {
     Effect effect = entry == null ? null : entry.effect();
     Expr receiver = call.receiver();
-    if (DEFERS_ITS_FUNCTION.contains(effect)) {
+    if (effect != null && effect.keepsItsFunction()) {
       return List.of();
-    } else if (effect == Effect.LOADS && receiver != null) {
+    } else if (receiver != null && effect == Effect.LOADS) {
       return loaders(call, receiver, frame);
-    }
-    Map<Frame, Expr> found = new LinkedHashMap<>();
-    for (int i = 0; i < call.arguments().size(); i++) {
-      Expr argument = call.arguments().get(i);
-      Type declared = call.parameterType(i);
-      if (!declared.isA(Names.EXECUTOR) && !Names.isFuture(declared)) {
-        callbacks.in(argument, declared, frame).forEach(handler -> found.put(handler, argument));
-      }
-    }
-    if (effect == Effect.STARTS && receiver != null && call.arguments().isEmpty()) {
-      callbacks.in(receiver, call.receiverType(), frame).forEach(run -> found.put(run, receiver));
-    }
-    if (receiver != null
+    } else if (receiver != null
         && entry == null
         && call.method().is(Method.Trait.ABSTRACT)
-        && isWrapped(receiver, frame)) {
+        && values.all(receiver, frame, Effect.WRAPS)) {
       // A decorator runs its function when it is called.
-      return callbacks.in(receiver, call.receiverType(), frame).stream()
-          .map(code -> new Handler(code, receiver, Trigger.SUCCESS, Lane.Plain.CALLER))
-          .toList();
+      return plain(callbacks.in(receiver, call.receiverType(), frame), receiver, Plain.CALLER);
+    }
+    Map<Frame, Expr> found = callbacks.inArgumentsOf(call, frame);
+    if (receiver != null && effect == Effect.STARTS && call.arguments().isEmpty()) {
+      callbacks.in(receiver, call.receiverType(), frame).forEach(run -> found.put(run, receiver));
     }
     // What follows a lazy stage can still move it to another thread.
-    Lane lane =
-        found.isEmpty() || (entry != null && entry.lazy())
-            ? Lane.Plain.UNKNOWN
-            : lanes.of(call, frame, entry);
+    ThreadContext thread =
+        (found.isEmpty() || entry == null || entry.lazy())
+            ? Plain.UNKNOWN
+            : threads.of(call, frame, entry);
     List<Handler> handlers = new ArrayList<>();
-    found.forEach(
-        (code, source) ->
-            handlers.add(
-                new Handler(
-                    code,
-                    source,
-                    callbacks.trigger(code, effect),
-                    entry == null && callbacks.belongsToAClient(code)
-                        ? Lane.Plain.CALLBACK
-                        : lane)));
+    found.forEach((code, source) -> handlers.add(callbacks.describe(code, source, effect, thread)));
     return handlers;
-  }
-
-  private boolean isWrapped(Expr function, Frame frame) {
-    return values.of(function, frame).stream()
-        .allMatch(
-            origin ->
-                origin instanceof Value.Returned made
-                    && values.scope().effect(made.call()) == Effect.WRAPS);
   }
 
   private List<Handler> loaders(Call call, Expr cache, Frame frame) {
     List<Handler> handlers = new ArrayList<>();
     for (Value origin : values.of(cache, frame)) {
-      if (origin instanceof Value.Returned built) {
-        Entry entry = values.scope().entry(built.call());
-        if (entry != null && entry.effect() == Effect.BUILDS_CACHE) {
-          Lane lane =
-              entry.async()
-                  ? new Lane.Pool(new Value.Returned(call, frame), Lane.Pool.Kind.OWN, null, null)
-                  : Lane.Plain.CALLER;
-          callbacks.inArgumentsOf(built.call(), built.frame()).stream()
-              .filter(
-                  loader ->
-                      !RELOADS.contains(loader.method().name()) || loader.code() instanceof Closure)
-              .forEach(loader -> handlers.add(new Handler(loader, cache, Trigger.SUCCESS, lane)));
-        }
+      Entry entry = origin instanceof Value.Returned built ? scope.entry(built.call()) : null;
+      if (origin instanceof Value.Returned built
+          && entry != null
+          && entry.effect() == Effect.BUILDS_CACHE) {
+        Set<Frame> loaders = callbacks.inArgumentsOf(built.call(), built.frame()).keySet();
+        loaders.removeIf(
+            each ->
+                each.code() instanceof Method method
+                    && scope.catalogue().convention(method, Meaning.REFRESHES));
+        ThreadContext pool =
+            new ThreadContext.Pool(
+                new Value.Returned(call, frame), ThreadContext.Pool.Kind.OWN, null, null);
+        handlers.addAll(plain(loaders, cache, entry.async() ? pool : Plain.CALLER));
       }
     }
     return handlers;
+  }
+
+  private static List<Handler> plain(Set<Frame> code, Expr source, ThreadContext thread) {
+    return code.stream()
+        .map(each -> new Handler(each, source, Handler.Trigger.SUCCESS, thread, null))
+        .toList();
   }
 }

@@ -7,31 +7,22 @@ import dev.asynclint.model.Node;
 import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Lowers each body once, for all functions, and says what closures and inner classes capture. */
 public final class Bodies {
   private static final String THIS = "this";
 
-  private final Map<Body, Block> entries = new HashMap<>();
+  private final Map<Body, Cfg> graphs = new HashMap<>();
   private final Map<Type, Variable> receivers = new HashMap<>();
   private final Map<Type, List<Variable>> capturedByClass = new HashMap<>();
 
-  /** The body's first block. */
-  public Block entryOf(Body body) {
-    Block entry = entries.get(body);
-    if (entry == null) {
-      List<Block> blocks = new StatementLowering(this).lower(body);
-      markLiveVariables(blocks);
-      entry = blocks.get(0);
-      entries.put(body, entry);
-    }
-    return entry;
+  public Cfg cfgOf(Body body) {
+    return graphs.computeIfAbsent(
+        body, unused -> new Cfg(new StatementLowering(this).lower(body), body.parameters()));
   }
 
   /** The variable that stands for the instance of the class. */
@@ -50,14 +41,12 @@ public final class Bodies {
   /** The variables that the code uses, in itself or through the closures and objects it makes. */
   List<Variable> usedIn(List<? extends Node> code) {
     Set<Variable> used = new LinkedHashSet<>();
-    code.forEach(part -> part.descendantsAndClosures().forEach(node -> addUses(node, used)));
+    code.forEach(part -> addUses(part.descendantsAndClosures(), used));
     return List.copyOf(used);
   }
 
-  /**
-   * What an object of the class takes from the place that makes it; nothing for a top-level one.
-   */
-  List<Variable> capturedBy(Type type) {
+  /** What an object of an inner class takes from the place that makes it. */
+  public List<Variable> capturedBy(Type type) {
     if (type.provenance() != Type.Provenance.SOURCE || type.name().indexOf('$') < 0) {
       return List.of();
     }
@@ -67,9 +56,7 @@ public final class Bodies {
       Set<Variable> used = new LinkedHashSet<>();
       for (Type ancestor : type.ancestry()) {
         if (ancestor.span() != null && ancestor.name().indexOf('$') >= 0) {
-          ancestor
-              .methods()
-              .forEach(method -> method.nodesAndClosures().forEach(node -> addUses(node, used)));
+          ancestor.methods().forEach(method -> addUses(method.nodesAndClosures(), used));
           used.remove(thisOf(ancestor));
         }
       }
@@ -82,31 +69,14 @@ public final class Bodies {
     return known;
   }
 
-  private void addUses(Node node, Set<Variable> used) {
-    if (node instanceof Expr.Local local) {
-      used.add(local.variable());
-    } else if (node instanceof Expr.This self) {
-      used.add(thisOf(self.type()));
-    } else if (node instanceof Call call && call.dispatch() == Call.Dispatch.NEW) {
-      used.addAll(capturedBy(call.method().owner()));
-    }
-  }
-
-  private static void markLiveVariables(List<Block> blocks) {
-    for (boolean changed = true; changed; ) {
-      changed = false;
-      for (int b = blocks.size() - 1; b >= 0; b--) {
-        Block block = blocks.get(b);
-        Set<Variable> live = new HashSet<>();
-        block.terminator.successors().forEach(next -> live.addAll(next.live));
-        Stream.ofNullable(block.terminator.operand()).forEach(live::add);
-        for (int i = block.instructions.size() - 1; i >= 0; i--) {
-          live.remove(block.instructions.get(i).target());
-          live.addAll(block.instructions.get(i).operands());
-        }
-        block.surroundings.handlers().forEach(handler -> live.addAll(handler.block().live));
-        // Without a loop, one pass from the end is enough.
-        changed |= block.live.addAll(live) && !block.surroundings.loops().isEmpty();
+  private void addUses(List<Node> nodes, Set<Variable> used) {
+    for (Node node : nodes) {
+      if (node instanceof Expr.Local local) {
+        used.add(local.variable());
+      } else if (node instanceof Expr.This self) {
+        used.add(thisOf(self.type()));
+      } else if (node instanceof Call call && call.isNew()) {
+        used.addAll(capturedBy(call.method().owner()));
       }
     }
   }

@@ -5,12 +5,10 @@ import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Node;
 import dev.asynclint.model.Stmt;
-import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Lowers expressions. Every condition becomes branches on simple tests, however it is spelled. */
@@ -20,11 +18,9 @@ record ExpressionLowering(Emitter code, Bodies bodies, Consumer<Stmt> statements
     if (expr instanceof Expr.Literal literal) {
       return code.constant(literal.value());
     } else if (expr instanceof Expr.Local local) {
-      return local.variable();
+      return code.use(local);
     } else if (expr instanceof Expr.This self) {
       return bodies.thisOf(self.type());
-    } else if (expr instanceof Expr.FieldRead read) {
-      return load(read, values(read.children()));
     } else if (expr instanceof Expr.Assign assign) {
       return assign(assign);
     } else if (expr instanceof Expr.Conditional choice) {
@@ -32,95 +28,73 @@ record ExpressionLowering(Emitter code, Bodies bodies, Consumer<Stmt> statements
     } else if (expr instanceof Expr.SwitchValue choice) {
       statements.accept(choice.cases());
       return choice.value();
-    } else if (expr instanceof Expr.Operation operation) {
-      return operation.operator() == Expr.Operator.AND || operation.operator() == Expr.Operator.OR
-          ? choose(operation, new Expr.Literal(true), new Expr.Literal(false))
-          : code.compute(operation.operator(), values(operation.operands()));
-    }
-    Variable target = Emitter.temporary();
-    if (expr instanceof Expr.InstanceOf test) {
-      Variable tested = value(test.value());
-      code.emit(
-          new Instruction.TypeTest(
-              target, test.type(), declaredTypeOf(test.value()), List.of(tested)));
-      Stream.ofNullable(test.binding())
-          .forEach(bound -> code.emit(new Instruction.Copy(bound, tested)));
+    } else if (is(expr, Expr.Operator.AND) || is(expr, Expr.Operator.OR)) {
+      return choose(expr, new Expr.Literal(true), new Expr.Literal(false));
     } else if (expr instanceof Closure closure) {
-      code.emit(new Instruction.MakeClosure(target, closure, bodies.usedIn(List.of(closure))));
-    } else if (expr instanceof Call call) {
-      Variable receiver = call.receiver() == null ? null : value(call.receiver());
-      List<Variable> captures =
-          call.dispatch() == Call.Dispatch.NEW
-              ? bodies.capturedBy(call.method().owner())
-              : List.of();
-      code.emit(new Instruction.Invoke(target, call, receiver, values(call.arguments()), captures));
+      List<Variable> captured = bodies.usedIn(List.of(closure));
+      return code.emit(target -> new Instruction.MakeClosure(target, closure, captured));
     }
-    return target;
+    List<Variable> operands = partsOf(expr);
+    if (expr instanceof Expr.InstanceOf test) {
+      if (test.binding() != null) {
+        Expr.Assign binds = new Expr.Assign(new Expr.Local(test.binding()), test.value());
+        code.emit(new Instruction.Copy(test.binding(), operands, binds));
+      }
+      return code.emit(target -> new Instruction.TypeTest(target, test, operands));
+    } else if (expr instanceof Call call) {
+      operands.addAll(call.isNew() ? bodies.capturedBy(call.method().owner()) : List.of());
+      return code.emit(target -> new Instruction.Invoke(target, call, operands));
+    }
+    return read(expr, operands);
   }
 
-  /** Goes on in the block for true. */
-  void test(Expr condition, Block whenTrue, Block whenFalse, @Nullable Block loopExit) {
-    branch(condition, whenTrue, whenFalse, loopExit, whenTrue);
-  }
-
-  private void branch(
-      Expr condition, Block whenTrue, Block whenFalse, @Nullable Block loopExit, Block next) {
-    Expr.Operator operator = condition instanceof Expr.Operation logic ? logic.operator() : null;
+  /** Goes on in the last block, which is one of the first two. */
+  void test(Expr condition, Block yes, Block no, @Nullable Block loopExit, Block next) {
     List<? extends Node> parts = condition.children();
-    if (operator == Expr.Operator.NOT) {
-      branch((Expr) parts.get(0), whenFalse, whenTrue, loopExit, next);
-    } else if (operator == Expr.Operator.AND || operator == Expr.Operator.OR) {
+    boolean both = is(condition, Expr.Operator.AND);
+    if (is(condition, Expr.Operator.NOT)) {
+      test((Expr) parts.get(0), /* yes= */ no, /* no= */ yes, loopExit, next);
+    } else if (both || is(condition, Expr.Operator.OR)) {
       Block second = new Block();
-      boolean both = operator == Expr.Operator.AND;
-      branch(
-          (Expr) parts.get(0),
-          both ? second : whenTrue,
-          both ? whenFalse : second,
-          loopExit,
-          second);
-      branch((Expr) parts.get(1), whenTrue, whenFalse, loopExit, next);
+      test((Expr) parts.get(0), both ? second : yes, both ? no : second, loopExit, second);
+      test((Expr) parts.get(1), yes, no, loopExit, next);
     } else {
-      code.end(new Terminator.Branch(value(condition), whenTrue, whenFalse, loopExit), next);
+      code.end(new Terminator.Branch(value(condition), yes, no, loopExit), next);
     }
   }
 
   private Variable choose(Expr condition, Expr whenTrue, Expr whenFalse) {
-    Variable target = Emitter.temporary();
     Block first = new Block();
     Block second = new Block();
     Block after = new Block();
-    boolean wasConditional = code.surroundings().isConditional();
-    code.setConditional(true);
-    test(condition, first, second, null);
-    code.emit(new Instruction.Copy(target, value(whenTrue)));
-    code.end(new Terminator.Goto(after), second);
-    code.emit(new Instruction.Copy(target, value(whenFalse)));
-    code.setConditional(wasConditional);
+    test(condition, first, second, null, first);
+    Variable target = code.copy(Emitter.temporary(), value(whenTrue));
+    code.jump(after, second);
+    code.copy(target, value(whenFalse));
     code.goOnIn(after);
     return target;
   }
 
   private Variable assign(Expr.Assign assign) {
     Expr place = assign.target();
-    List<Variable> operands = new ArrayList<>();
-    place.children().forEach(part -> operands.add(value((Expr) part)));
+    List<Variable> operands = partsOf(place);
     Variable old = Emitter.temporary();
     Variable value;
     if (assign.combines() == null) {
       value = value(assign.value());
     } else {
-      code.emit(new Instruction.Copy(old, read(place, List.copyOf(operands))));
-      List<? extends Node> right = assign.value().children();
-      value =
-          code.compute(
-              assign.combines(),
-              List.of(old, right.isEmpty() ? code.constant(1) : value((Expr) right.get(0))));
+      code.copy(old, read(place, List.copyOf(operands)));
+      List<Variable> right = partsOf(assign.value());
+      Variable by = right.isEmpty() ? code.constant(1) : right.get(0);
+      Expr both =
+          new Expr.Operation(assign.combines(), List.of(new Expr.Local(old), new Expr.Local(by)));
+      value = value(both);
     }
     operands.add(value);
     if (place instanceof Expr.Local local) {
-      code.emit(new Instruction.Copy(local.variable(), value));
+      code.emit(new Instruction.Copy(local.variable(), operands, assign));
     } else if (place instanceof Expr.FieldRead field) {
-      code.emit(new Instruction.Store(field.field(), operands));
+      code.emit(new Instruction.Store(field, assign.value(), operands));
     } else if (operands.size() == 3) {
       code.emit(new Instruction.StoreElement(operands));
     }
@@ -128,31 +102,23 @@ record ExpressionLowering(Emitter code, Bodies bodies, Consumer<Stmt> statements
   }
 
   private Variable read(Expr place, List<Variable> operands) {
+    if (place instanceof Expr.FieldRead field) {
+      return code.emit(target -> new Instruction.Load(target, field, operands));
+    }
+    Expr.Operator operator =
+        place instanceof Expr.Operation of ? of.operator() : Expr.Operator.OTHER;
     return place instanceof Expr.Local local
         ? local.variable()
-        : place instanceof Expr.FieldRead field
-            ? load(field, operands)
-            : code.compute(
-                operands.size() == 2 ? Expr.Operator.INDEX : Expr.Operator.OTHER, operands);
+        : code.emit(target -> new Instruction.Compute(target, operator, operands));
   }
 
-  private Variable load(Expr.FieldRead read, List<Variable> object) {
-    Variable target = Emitter.temporary();
-    code.emit(new Instruction.Load(target, read, object));
-    return target;
-  }
-
-  private List<Variable> values(List<Expr> all) {
+  private List<Variable> partsOf(Expr whole) {
     List<Variable> values = new ArrayList<>();
-    all.forEach(each -> values.add(value(each)));
+    whole.children().forEach(part -> values.add(value((Expr) part)));
     return values;
   }
 
-  private static @Nullable Type declaredTypeOf(Expr value) {
-    return value instanceof Expr.Local local
-        ? local.variable().type()
-        : value instanceof Expr.FieldRead read
-            ? read.field().type()
-            : value instanceof Call call ? call.method().returnType() : null;
+  private static boolean is(Expr expr, Expr.Operator operator) {
+    return expr instanceof Expr.Operation operation && operation.operator() == operator;
   }
 }

@@ -3,11 +3,8 @@ package dev.asynclint.analysis.ir;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
-import dev.asynclint.model.Field;
 import dev.asynclint.model.Stmt;
-import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,25 +15,18 @@ public sealed interface Instruction {
     return null;
   }
 
-  List<Variable> operands();
+  default List<Variable> operands() {
+    return List.of();
+  }
 
   /** Null, a boolean, a number, a character or a string. */
-  record Constant(Variable target, @Nullable Object value) implements Instruction {
-    @Override
-    public List<Variable> operands() {
-      return List.of();
-    }
-  }
+  record Constant(Variable target, @Nullable Object value) implements Instruction {}
 
-  /** An assignment to a local variable. */
-  record Copy(Variable target, Variable source) implements Instruction {
-    @Override
-    public List<Variable> operands() {
-      return List.of(source);
-    }
-  }
+  /** Of the one operand. The assignment is the user's, where there is one. */
+  record Copy(Variable target, List<Variable> operands, Expr.@Nullable Assign written)
+      implements Instruction {}
 
-  /** An operator. {@code AND} and {@code OR} stand here only where both sides always run. */
+  /** An operator other than {@code AND} and {@code OR}, which are branches. */
   record Compute(Variable target, Expr.Operator operator, List<Variable> operands)
       implements Instruction {}
 
@@ -45,41 +35,21 @@ public sealed interface Instruction {
       implements Instruction {}
 
   /** A write of a field. The last operand is the value, and one before it the object. */
-  record Store(Field field, List<Variable> operands) implements Instruction {}
+  record Store(Expr.FieldRead place, Expr value, List<Variable> operands) implements Instruction {}
 
   /** The operands are the array, the index and the value. */
   record StoreElement(List<Variable> operands) implements Instruction {}
 
   /** The one operand is tested. */
-  record TypeTest(Variable target, Type type, @Nullable Type declared, List<Variable> operands)
+  record TypeTest(Variable target, Expr.InstanceOf test, List<Variable> operands)
       implements Instruction {}
 
   /** The operands are the variables that it captures. */
   record MakeClosure(Variable target, Closure closure, List<Variable> operands)
       implements Instruction {}
 
-  /**
-   * A call.
-   *
-   * @param captures what a new object of an inner class takes from the code around it
-   */
-  record Invoke(
-      Variable target,
-      Call call,
-      @Nullable Variable receiver,
-      List<Variable> arguments,
-      List<Variable> captures)
-      implements Instruction {
-    @Override
-    public List<Variable> operands() {
-      List<Variable> all = new ArrayList<>(arguments);
-      all.addAll(captures);
-      if (receiver != null) {
-        all.add(receiver);
-      }
-      return all;
-    }
-  }
+  /** The operands are the call's own, and then what a new object of an inner class captures. */
+  record Invoke(Variable target, Call call, List<Variable> operands) implements Instruction {}
 
   /**
    * Marks the way that a statement's choice has gone, so that a finding can name it.

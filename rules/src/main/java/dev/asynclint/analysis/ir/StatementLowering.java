@@ -1,5 +1,7 @@
 package dev.asynclint.analysis.ir;
 
+import dev.asynclint.model.Call;
+import dev.asynclint.analysis.ir.Block.Surroundings;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Expr;
@@ -7,11 +9,11 @@ import dev.asynclint.model.Names;
 import dev.asynclint.model.Node;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Variable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,282 +24,229 @@ final class StatementLowering {
   /** A statement that jumps lead out of, and how many finalizers stand around it. */
   private record Target(Block exit, Block nextRound, int finalizers) {}
 
-  private record Finalizer(Stmt code, Block.Surroundings around) {}
+  private record Finalizer(Stmt code, Surroundings around) {}
 
   private final Emitter code = new Emitter();
-  private final Bodies bodies;
   private final ExpressionLowering expressions;
   private final Map<Stmt.Label, Target> targets = new HashMap<>();
   private List<Finalizer> finalizers = List.of();
   private @Nullable Stmt last;
   private int finalizerDepth;
-  private int returns;
 
   StatementLowering(Bodies bodies) {
-    this.bodies = bodies;
     this.expressions = new ExpressionLowering(code, bodies, this::lower);
   }
 
-  List<Block> lower(Body body) {
-    List<Stmt> statements = body.block().statements();
-    last = statements.isEmpty() ? null : statements.get(statements.size() - 1);
+  Emitter lower(Body body) {
+    body.block().statements().forEach(statement -> last = statement);
     lower(body.block());
-    return code.blocks();
+    return code;
   }
 
   private void lower(Stmt statement) {
     if (statement instanceof Stmt.Block block) {
       block.statements().forEach(this::lower);
     } else if (statement instanceof Stmt.Evaluate step) {
-      code.discard(expressions.value(step.expression()));
-    } else if (statement instanceof Stmt.Synchronized guarded) {
-      var unused = expressions.value(guarded.lock());
-      lower(guarded.body());
-    } else if (statement instanceof Stmt.Try attempt) {
-      attempt(attempt);
+      Variable value = expressions.value(step.expression()); if (step.expression() instanceof Call) { code.discard(value); }
     } else if (statement instanceof Stmt.Return exit) {
-      leave(exit);
+      Variable value = null;
+      if (exit.value() != null) {
+        code.returned.add(exit.value());
+        value = code.copy(Emitter.temporary(), expressions.value(exit.value()));
+      }
+      leave(0, new Terminator.Return(value, exit.equals(last) ? null : exit));
     } else if (statement instanceof Stmt.Throw thrown) {
-      code.end(new Terminator.Throw(expressions.value(thrown.exception()), thrown));
+      code.end(new Terminator.Throw(expressions.value(thrown.exception()), thrown), new Block());
     } else if (statement instanceof Stmt.Jump jump) {
-      Target target = targets.get(jump.target());
-      if (target != null) {
-        after(
-            target.finalizers(),
-            new Terminator.Goto(jump.continues() ? target.nextRound() : target.exit()));
+      Target to = targets.get(jump.target());
+      if (to != null) {
+        leave(to.finalizers(), new Terminator.Goto(jump.continues() ? to.nextRound() : to.exit()));
       }
     } else {
-      choice(statement);
+      Surroundings around = code.around;
+      Block after = new Block();
+      compound(statement, around, after);
+      code.around = around;
+      code.goOnIn(after);
     }
   }
 
-  private void choice(Stmt statement) {
-    Block.Surroundings around = code.surroundings();
-    int returnsBefore = returns;
-    Block after = new Block();
-    code.setConditional(true);
+  private void compound(Stmt statement, Surroundings around, Block after) {
     if (statement instanceof Stmt.If branch) {
-      branch(branch, after);
+      Block then = new Block();
+      Block otherwise = new Block();
+      expressions.test(branch.condition(), then, otherwise, null, then);
+      mark(branch, true, branch.otherwise());
+      lower(branch.then());
+      code.jump(after, otherwise);
+      mark(branch, false, branch.then());
+      lower(branch.otherwise());
     } else if (statement instanceof Stmt.Switch cases) {
       cases(cases, after);
     } else if (statement instanceof Stmt.Loop loop) {
-      loop(loop, after);
+      loop(loop, stepsIn(loop), loop, after);
     } else if (statement instanceof Stmt.ForEach loop) {
       forEach(loop, after);
+    } else if (statement instanceof Stmt.Try attempt) {
+      attempt(attempt, around);
+    } else if (statement instanceof Stmt.Synchronized guarded) {
+      var unused = expressions.value(guarded.lock());
+      code.enter(new Surroundings(around.loops(), around.handlers(), true));
+      lower(guarded.body());
     } else if (statement instanceof Stmt.Labelled labelled) {
       targets.put(labelled.label(), new Target(after, after, finalizers.size()));
       lower(labelled.body());
     }
-    code.surround(around);
-    code.setConditional(around.isConditional() || returns > returnsBefore);
-    code.goOnIn(after);
-  }
-
-  private void branch(Stmt.If branch, Block after) {
-    Block otherwise = new Block();
-    expressions.test(branch.condition(), new Block(), otherwise, null);
-    mark(branch, null, true, List.of(branch.otherwise()));
-    lower(branch.then());
-    code.end(new Terminator.Goto(after), otherwise);
-    mark(branch, null, false, List.of(branch.then()));
-    lower(branch.otherwise());
   }
 
   private void cases(Stmt.Switch choice, Block after) {
     targets.put(choice.label(), new Target(after, after, finalizers.size()));
     Variable selector = expressions.value(choice.selector());
     List<Variable> used = objectsIn(choice.cases().stream().map(Stmt.Case::body).toList());
-    List<Block> bodiesOfCases = choice.cases().stream().map(unused -> new Block()).toList();
-    Terminator otherwise = new Terminator.Goto(after);
-    Stmt.Case rest = null;
-    for (int i = 0; i < bodiesOfCases.size(); i++) {
+    List<Block> starts = choice.cases().stream().map(unused -> new Block()).toList();
+    int rest = -1;
+    for (int i = 0; i < starts.size(); i++) {
       Stmt.Case option = choice.cases().get(i);
-      if (option.takesTheRest()) {
-        rest = option;
-        otherwise = new Terminator.Goto(bodiesOfCases.get(i));
-        continue;
-      }
-      for (Expr constant :
-          option.constants().isEmpty() ? List.of(Expr.unknown()) : option.constants()) {
+      rest = option.takesTheRest() ? i : rest;
+      boolean isPattern = option.constants().isEmpty();
+      List<Expr> labels = isPattern ? List.of(Expr.unknown()) : option.constants();
+      for (Expr constant : option.takesTheRest() ? List.<Expr>of() : labels) {
         Variable label = expressions.value(constant);
-        Variable matches =
-            option.constants().isEmpty()
-                ? label
-                : code.compute(Expr.Operator.EQUAL, List.of(selector, label));
+        Variable matches = isPattern ? label : code.compute(Expr.Operator.EQUAL, selector, label);
         Block taken = new Block();
         Block next = new Block();
         code.end(new Terminator.Branch(matches, taken, next, null), taken);
         code.emit(new Instruction.Choice(choice, option, true, used));
-        code.end(new Terminator.Goto(bodiesOfCases.get(i)), next);
+        code.jump(starts.get(i), next);
       }
     }
-    code.emit(new Instruction.Choice(choice, rest, false, used));
-    code.end(otherwise);
-    for (int i = 0; i < bodiesOfCases.size(); i++) {
-      code.goOnIn(bodiesOfCases.get(i));
+    code.emit(
+        new Instruction.Choice(choice, rest < 0 ? null : choice.cases().get(rest), false, used));
+    code.jump(rest < 0 ? after : starts.get(rest), new Block());
+    for (int i = 0; i < starts.size(); i++) {
+      code.goOnIn(starts.get(i));
       lower(choice.cases().get(i).body());
     }
   }
 
-  private void loop(Stmt.Loop loop, Block after) {
+  private void loop(Stmt.Loop loop, Map<Variable, Boolean> steps, Stmt written, Block after) {
+    Block head = new Block();
+    Block goOn = new Block();
     Block nextRound = new Block();
     Block exit = new Block();
     targets.put(loop.label(), new Target(after, nextRound, finalizers.size()));
-    Block head = enter(stepsIn(loop));
+    List<Block.Loop> loops = plus(code.around.loops(), List.of(new Block.Loop(head, steps)));
+    code.around = new Surroundings(loops, code.around.handlers(), code.around.isLocked());
+    code.goOnIn(head);
     if (loop.testsFirst()) {
-      expressions.test(loop.condition(), new Block(), exit, exit);
+      expressions.test(loop.condition(), goOn, exit, exit, goOn);
     }
     lower(loop.body());
     code.goOnIn(nextRound);
     lower(loop.update());
     if (!loop.testsFirst()) {
-      expressions.test(loop.condition(), new Block(), exit, exit);
+      expressions.test(loop.condition(), goOn, exit, exit, goOn);
     }
-    code.end(new Terminator.Goto(head), exit);
-    mark(loop, null, false, List.of(loop.body()));
+    code.jump(head, exit);
+    mark(written, false, written instanceof Stmt.ForEach each ? each.body() : loop.body());
   }
 
+  /** As a loop over an index. */
   private void forEach(Stmt.ForEach loop, Block after) {
-    Variable elements = Emitter.temporary();
-    code.emit(new Instruction.Copy(elements, expressions.value(loop.elements())));
-    Variable size = code.compute(Expr.Operator.LENGTH, List.of(elements));
-    Variable index = code.constant(0);
-    Block body = new Block();
-    Block nextRound = new Block();
-    Block exit = new Block();
-    targets.put(loop.label(), new Target(after, nextRound, finalizers.size()));
-    Block head = enter(Map.of(index, true));
-    code.end(
-        new Terminator.Branch(
-            code.compute(Expr.Operator.LESS, List.of(index, size)), body, exit, exit),
-        body);
-    code.emit(
-        new Instruction.Copy(
-            loop.element(), code.compute(Expr.Operator.INDEX, List.of(elements, index))));
-    lower(loop.body());
-    code.goOnIn(nextRound);
-    code.emit(
-        new Instruction.Copy(
-            index, code.compute(Expr.Operator.PLUS, List.of(index, code.constant(1)))));
-    code.end(new Terminator.Goto(head), exit);
-    mark(loop, null, false, List.of(loop.body()));
-  }
-
-  private Block enter(Map<Variable, Boolean> steps) {
-    Block head = new Block();
-    Block.Surroundings around = code.surroundings();
-    code.surround(
-        new Block.Surroundings(
-            plus(around.loops(), List.of(new Block.Loop(head, steps))), around.handlers(), true));
-    code.goOnIn(head);
-    return head;
+    Variable all = code.copy(Emitter.temporary(), expressions.value(loop.elements()));
+    Expr size = new Expr.Local(code.compute(Expr.Operator.LENGTH, all));
+    Expr.Local index = new Expr.Local(code.constant(0));
+    Expr next = new Expr.Operation(Expr.Operator.INDEX, List.of(new Expr.Local(all), index));
+    Stmt take = new Stmt.Evaluate(new Expr.Assign(new Expr.Local(loop.element()), next));
+    Stmt body = new Stmt.Block(List.of(take, loop.body()));
+    Expr hasNext = new Expr.Operation(Expr.Operator.LESS, List.of(index, size));
+    Stmt step = new Stmt.Evaluate(Expr.Assign.step(index, true, false));
+    Stmt.Loop counted = new Stmt.Loop(loop.label(), hasNext, true, body, step, loop.span());
+    loop(counted, Map.of(index.variable(), true), loop, after);
   }
 
   private static Map<Variable, Boolean> stepsIn(Stmt.Loop loop) {
     Map<Variable, Boolean> steps = new LinkedHashMap<>();
     for (Node node : loop.descendants()) {
       if (node instanceof Expr.Assign assign && assign.target() instanceof Expr.Local local) {
-        Expr.Operator operator =
+        Expr.Operator by =
             assign.combines() == null && assign.value() instanceof Expr.Operation sum
                 ? sum.operator()
                 : assign.combines();
-        if (operator != null && operator.isArithmetic()) {
-          steps.put(
-              local.variable(), operator == Expr.Operator.PLUS || operator == Expr.Operator.TIMES);
+        if (by != null && by.isArithmetic()) {
+          steps.put(local.variable(), by == Expr.Operator.PLUS || by == Expr.Operator.TIMES);
         }
       }
     }
     return steps;
   }
 
-  private void attempt(Stmt.Try attempt) {
-    Block.Surroundings around = code.surroundings();
+  private void attempt(Stmt.Try attempt, Surroundings around) {
     List<Finalizer> outer = finalizers;
-    int returnsBefore = returns;
     boolean hasFinalizer = !attempt.finalizer().equals(Stmt.Block.EMPTY);
     Block.Handler cleanUp = new Block.Handler(null, Emitter.temporary(), new Block());
     List<Block.Handler> beyond =
         plus(hasFinalizer ? List.of(cleanUp) : List.of(), around.handlers());
-    List<Block.Handler> catches =
-        attempt.catches().stream()
-            .map(each -> new Block.Handler(each, each.exception(), new Block()))
-            .toList();
+    List<Block.Handler> catches = new ArrayList<>();
+    attempt
+        .catches()
+        .forEach(each -> catches.add(new Block.Handler(each, each.exception(), new Block())));
     Block done = new Block();
-    if (hasFinalizer) {
-      finalizers = plus(outer, List.of(new Finalizer(attempt.finalizer(), around)));
-    }
-    code.surround(
-        new Block.Surroundings(around.loops(), plus(catches, beyond), around.isConditional()));
-    code.goOnIn(new Block());
+    attempt.finalizer().descendants().forEach(node -> code.finalized.put(node, attempt));
+    Finalizer finalizer = new Finalizer(attempt.finalizer(), around);
+    finalizers = hasFinalizer ? plus(outer, List.of(finalizer)) : outer;
+    code.enter(new Surroundings(around.loops(), plus(catches, beyond), around.isLocked()));
     lower(attempt.body());
-    for (Block.Handler handler : catches) {
-      code.surround(new Block.Surroundings(around.loops(), beyond, true));
-      code.end(new Terminator.Goto(done), handler.block());
-      lower(Objects.requireNonNull(handler.clause()).body());
+    for (int i = 0; i < catches.size(); i++) {
+      code.around = new Surroundings(around.loops(), beyond, around.isLocked());
+      code.jump(done, catches.get(i).block());
+      lower(attempt.catches().get(i).body());
     }
     finalizers = outer;
-    code.surround(around);
+    code.around = around;
     if (hasFinalizer) {
-      code.end(new Terminator.Goto(done), cleanUp.block());
-      runFinalizer(attempt.finalizer(), around);
-      code.end(new Terminator.Throw(cleanUp.exception(), null));
+      code.jump(done, cleanUp.block());
+      run(finalizer);
+      code.end(new Terminator.Throw(cleanUp.exception(), null), new Block());
     }
     code.goOnIn(done);
     if (hasFinalizer) {
-      runFinalizer(attempt.finalizer(), around);
+      run(finalizer);
     }
-    code.surround(around);
-    code.setConditional(around.isConditional() || returns > returnsBefore);
-    code.goOnIn(new Block());
-  }
-
-  private void leave(Stmt.Return exit) {
-    returns++;
-    Variable value = exit.value() == null ? null : Emitter.temporary();
-    if (exit.value() != null && value != null) {
-      code.emit(new Instruction.Copy(value, expressions.value(exit.value())));
-    }
-    after(0, new Terminator.Return(value, exit.equals(last) ? null : exit));
   }
 
   /** Runs the finalizers from the innermost, until so many are left, and then ends the block. */
-  private void after(int remaining, Terminator terminator) {
-    Block.Surroundings around = code.surroundings();
+  private void leave(int remaining, Terminator terminator) {
+    Surroundings around = code.around;
     List<Finalizer> all = finalizers;
     for (int i = all.size() - 1; i >= remaining; i--) {
       finalizers = all.subList(0, i);
-      Block.Surroundings outside = all.get(i).around();
-      runFinalizer(
-          all.get(i).code(),
-          new Block.Surroundings(around.loops(), outside.handlers(), outside.isConditional()));
+      run(all.get(i));
     }
     finalizers = all;
-    code.surround(around);
-    code.end(terminator);
+    code.around = around;
+    code.end(terminator, new Block());
   }
 
-  private void runFinalizer(Stmt finalizer, Block.Surroundings around) {
+  private void run(Finalizer finalizer) {
     if (++finalizerDepth > MAX_NESTED_FINALIZERS) {
       throw new CannotAnalyse(
           "its finally blocks are nested more than " + MAX_NESTED_FINALIZERS + " deep");
     }
-    code.surround(
-        new Block.Surroundings(around.loops(), around.handlers(), around.isConditional()));
-    code.goOnIn(new Block());
-    lower(finalizer);
+    Surroundings outside = finalizer.around();
+    code.enter(new Surroundings(code.around.loops(), outside.handlers(), outside.isLocked()));
+    lower(finalizer.code());
     finalizerDepth--;
   }
 
-  private void mark(
-      Stmt statement, Stmt.@Nullable Case taken, boolean holds, List<Stmt> otherWays) {
-    code.emit(new Instruction.Choice(statement, taken, holds, objectsIn(otherWays)));
+  private void mark(Stmt statement, boolean holds, Stmt otherWay) {
+    code.emit(new Instruction.Choice(statement, null, holds, objectsIn(List.of(otherWay))));
   }
 
   /** A number or a string cannot hold the result, and need not be kept alive for a mark. */
   private List<Variable> objectsIn(List<Stmt> statements) {
-    return bodies.usedIn(statements).stream()
-        .filter(variable -> !Names.isPlainValue(variable.type()))
-        .toList();
+    List<Variable> used = expressions.bodies().usedIn(statements);
+    return used.stream().filter(variable -> !Names.isPlainValue(variable.type())).toList();
   }
 
   private static <T> List<T> plus(List<T> first, List<T> second) {

@@ -1,18 +1,23 @@
 package dev.asynclint.analysis.resource;
 
+import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
+import dev.asynclint.analysis.exec.Location;
 import dev.asynclint.analysis.function.AsyncFunctions;
-import dev.asynclint.analysis.function.LifeCycle;
 import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Routes;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.graph.ThreadContext;
 import dev.asynclint.analysis.state.DeadHooks;
+import dev.asynclint.analysis.symbolic.Term;
+import dev.asynclint.analysis.value.Callees;
 import dev.asynclint.analysis.value.Frame;
 import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
+import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
@@ -21,142 +26,116 @@ import dev.asynclint.model.Names;
 import dev.asynclint.model.Node;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the resources that {@code open} makes and nothing releases. */
 public final class Leaks {
-  /**
-   * A resource that is never released.
-   *
-   * @param release the name of its method that would do it
-   * @param holder null where no field is in charge of it
-   */
+  /** One, with the name of its method that would release it, and any field that is in charge. */
   public record Leak(Resource resource, String release, @Nullable Holder holder) {}
 
   /**
-   * The field that is in charge of a resource.
-   *
-   * @param holdsItself false where it holds the resource's owner
-   * @param release the owner's method that releases it, if it has one
+   * A field that holds a resource itself, or else its owner, which may have a method to release it.
    */
   public record Holder(Field field, boolean holdsItself, @Nullable Method release) {}
 
-  private static final Pattern RELEASES =
-      Pattern.compile(
-          "(?i).*(close|shutdown|stop|dispose|release|destroy|quit|disconnect|cancel|terminate).*");
-
   private final FunctionAnalysis analysis;
   private final Scope scope;
+  private final EntryAnalysis hook;
   private final CallGraph open;
   private final Routes routes;
 
-  private Leaks(FunctionAnalysis analysis, CallGraph open) {
+  private Leaks(FunctionAnalysis analysis, EntryAnalysis hook) {
     this.analysis = analysis;
     this.scope = analysis.scope();
-    this.open = open;
-    this.routes = Routes.onOperatorThread(open);
+    this.hook = hook;
+    this.open = hook.graphWithSetUp();
+    this.routes = Routes.on(ThreadContext.Plain.OPERATOR, open);
   }
 
   public static List<Leak> in(FunctionAnalysis analysis) {
     UserFunction function = analysis.function();
-    LifeCycle lifeCycle = analysis.lifeCycle();
-    if (!function.isConcrete()
-        || function.type().isPartlyUnknown()
-        || new DeadHooks(analysis)
-            .all().stream().anyMatch(method -> method.name().equals("close"))) {
-      return List.of();
-    }
+    Stream<String> dead = new DeadHooks(analysis).all().stream().map(Method::name);
+    boolean isJudged =
+        function.isConcrete()
+            && !function.type().isPartlyUnknown()
+            && dead.noneMatch("close"::equals);
     List<Leak> found = new ArrayList<>();
-    for (Method method : lifeCycle.opening()) {
-      Leaks search = new Leaks(analysis, analysis.graphOf(method));
-      search.open.allSites().stream()
-          .map(search::leakAt)
-          .filter(Objects::nonNull)
-          .forEach(found::add);
+    for (Method method : isJudged ? analysis.lifeCycle().opening() : List.<Method>of()) {
+      Leaks search = new Leaks(analysis, analysis.hook(method));
+      search.open.allSites().forEach(site -> search.leakAt(site).ifPresent(found::add));
     }
     return found;
   }
 
-  private @Nullable Leak leakAt(Site site) {
-    if (scope.opening(site.call()) == null
-        || !routes.frames().contains(site.frame())
-        || routes.isDoubtful(site.frame())
-        || site.frame().isInStrangersJar()
+  private Optional<Leak> leakAt(Site site) {
+    Entry opening = scope.opening(site.call());
+    Frame frame = site.frame();
+    if (opening == null
+        || !routes.frames().contains(frame)
+        || routes.isDoubtful(frame)
+        || frame.isInStrangersJar()
         || isAnotherFunctions(site)) {
-      return null;
+      return Optional.empty();
     }
-    Custody custody = new Custody(site, open);
-    Entry release =
-        custody.declaredTypes().stream()
-            .map(type -> scope.catalogue().about(type, Effect.RELEASES::equals))
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElse(null);
-    return release == null
-            || !isHeldHere(site)
-            || custody.escapes()
-            || hasAParent(site)
-            || isReleased(custody)
-        ? null
-        : new Leak(
-            new Resource(
-                site,
-                Objects.requireNonNull(scope.opening(site.call())).what(),
-                routes.to(site),
-                custody.fields()),
-            release.methods().get(0).pattern(),
-            holderOf(custody));
+    ResourceEscape escape = new ResourceEscape(site, open);
+    if (escape.escapes || isReleased(escape) || !isHeldHere(site) || hasAParent(site)) {
+      return Optional.empty();
+    }
+    Resource resource = new Resource(site, opening.what(), routes.to(site), escape.fields());
+    return escape.declaredTypes.stream()
+        .map(this::releaseOf)
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(release -> new Leak(resource, release.methods().get(0).pattern(), holderOf(escape)));
+  }
+
+  private @Nullable Entry releaseOf(Type type) {
+    return scope.catalogue().about(type, Effect.RELEASES::equals);
+  }
+
+  private boolean releases(Method method) {
+    return scope.catalogue().convention(method, Meaning.RELEASES);
   }
 
   /** An object that was handed the resource is in charge of it only if it can release it. */
-  private @Nullable Holder holderOf(Custody custody) {
+  private @Nullable Holder holderOf(ResourceEscape escape) {
     List<Holder> holders = new ArrayList<>();
-    for (Custody.Keeper keeper : custody.keepers()) {
+    for (ResourceEscape.Keeper keeper : escape.keepers()) {
       boolean holdsItself = keeper.distance() == 0;
-      Method release = holdsItself ? null : releaseBy(keeper.field().type(), custody);
+      Method release = holdsItself ? null : releaseBy(keeper.field().type(), escape);
       if (holdsItself || !keeper.wasHandedIt() || release != null) {
         holders.add(new Holder(keeper.field(), holdsItself, release));
       }
     }
-    return holders.stream()
-        .filter(
-            holder ->
-                holder.holdsItself()
-                    && scope.catalogue().about(holder.field().type(), Effect.RELEASES::equals)
-                        != null)
-        .findFirst()
-        .or(() -> holders.stream().findFirst())
-        .orElse(null);
+    holders.sort(
+        Comparator.comparing(one -> !one.holdsItself() || releaseOf(one.field().type()) == null));
+    return holders.isEmpty() ? null : holders.get(0);
   }
 
-  private @Nullable Method releaseBy(Type owner, Custody custody) {
-    return owner.ancestry().stream()
-        .filter(scope::follows)
-        .flatMap(type -> type.methods().stream())
-        .filter(
-            method ->
-                RELEASES.matcher(method.name()).matches()
-                    && method.is(Method.Trait.PUBLIC)
-                    && method.parameterTypes().isEmpty()
-                    && Scope.dispatch(owner, method) == method)
-        .filter(
-            method ->
-                method.calls().stream()
-                    .anyMatch(
-                        call ->
-                            RELEASES.matcher(call.method().name()).matches()
-                                && call.receiver() instanceof Expr.FieldRead part
-                                && custody.fields().contains(part.field())))
+  /** The method to advise. It must also be named as one, since a reconnect closes too. */
+  private @Nullable Method releaseBy(Type owner, ResourceEscape escape) {
+    Predicate<Call> releasesIt =
+        call ->
+            releases(call.method())
+                && call.receiver() instanceof Expr.FieldRead part
+                && escape.fields().contains(part.field());
+    return owner
+        .inheritedMethods()
+        .filter(it -> scope.follows(it.owner()) && releases(it) && it.is(Method.Trait.PUBLIC))
+        .filter(it -> it.parameterTypes().isEmpty() && Scope.dispatch(owner, it) == it)
+        .filter(method -> method.calls().stream().anyMatch(releasesIt))
         .findFirst()
         .orElse(null);
   }
 
   /**
-   * Closing a client closes the connections that were taken from it, so the client is the one to
-   * report.
+   * Closing a client closes the connections that were taken from it, so it is the one to report.
    */
   private boolean hasAParent(Site site) {
     return site.call().children().stream()
@@ -169,50 +148,38 @@ public final class Leaks {
                     && isHeldHere(open.sites().of(parent)));
   }
 
+  /** False for a singleton, which some static state says whether to make. */
   private boolean isHeldHere(Site site) {
-    Custody custody = new Custody(site, open);
-    return custody.isHeld() && !isSingleton(site, custody);
-  }
-
-  private boolean isSingleton(Site site, Custody custody) {
-    boolean guarded =
-        routes
-            .sitesTo(site)
-            .anyMatch(
-                step ->
-                    !step.frame().isSource()
-                        || scope.nesting(step.frame()).guardsOf(step.call()).stream()
-                            .flatMap(guard -> scope.nesting(step.frame()).partsOf(guard).stream())
-                            .anyMatch(
-                                part ->
-                                    part instanceof Expr.FieldRead read
-                                        && read.target() == null
-                                        && !read.field().isEnumConstant()));
-    return guarded
-        && (custody.fields().isEmpty()
-            || custody.fields().stream().anyMatch(field -> field.is(Field.Trait.STATIC)));
+    ResourceEscape escape = new ResourceEscape(site, open);
+    boolean mayBeStatic =
+        escape.fields().isEmpty()
+            || escape.fields().stream().anyMatch(field -> field.is(Field.Trait.STATIC));
+    Predicate<Term> isStatic = test -> test.any(part -> Location.of(part).isStatic());
+    boolean mayBeGuarded = mayBeStatic && routes.sitesTo(site).anyMatch(open::isConditional);
+    return escape.isHeld
+        && !(mayBeGuarded
+            && (hook.observed().isAbridged()
+                || hook.observed().conditionsOf(site).areGuardedBy(isStatic)));
   }
 
   /** A function that this one delegates to is checked by itself. */
   private boolean isAnotherFunctions(Site site) {
     return routes.edgesTo(site.frame()).stream()
         .map(edge -> edge.target().code().owner())
-        .anyMatch(
-            owner ->
-                !analysis.function().type().ancestry().contains(owner)
-                    && AsyncFunctions.BASE_TYPES.stream().anyMatch(owner::isA));
+        .filter(owner -> !analysis.function().type().ancestry().contains(owner))
+        .anyMatch(owner -> AsyncFunctions.BASE_TYPES.stream().anyMatch(owner::isA));
   }
 
-  private boolean isReleased(Custody custody) {
-    List<CallGraph> closing =
-        analysis.lifeCycle().closing().stream().map(analysis::graphOf).toList();
-    for (CallGraph graph : analysis.graphsOnTheTask()) {
-      for (Frame frame : graph.frames()) {
+  private boolean isReleased(ResourceEscape escape) {
+    for (EntryAnalysis run : analysis.onTheTask()) {
+      boolean isClosing = run.entryPoint().name().equals("close");
+      for (Frame frame : run.graphWithSetUp().frames()) {
         for (Node node : frame.body().nodesAndClosures()) {
           if ((node instanceof Call call
-                  && RELEASES.matcher(call.method().name()).matches()
-                  && custody.is(call.receiver(), frame))
-              || (closing.contains(graph) && mayRelease(node, frame, custody))) {
+                  && escape.is(call.receiver(), frame)
+                  && releases(call.method())
+                  && (isClosing || !isACleanUp(call, frame, run)))
+              || (isClosing && mayRelease(node, frame, escape))) {
             return true;
           }
         }
@@ -221,34 +188,39 @@ public final class Leaks {
     return false;
   }
 
+  private boolean isACleanUp(Call release, Frame frame, EntryAnalysis run) {
+    return run.observed().conditionsOf(open.sites().at(release, frame)).alwaysFollowAFailure();
+  }
+
   /**
    * In {@code close}, the resource goes out of sight, or something that could be it is released.
    */
-  private boolean mayRelease(Node node, Frame frame, Custody custody) {
-    if (node instanceof Expr.Operation array && array.operator() == Expr.Operator.ARRAY) {
-      return array.operands().stream().anyMatch(element -> custody.holds(element, frame));
-    }
+  private boolean mayRelease(Node node, Frame frame, ResourceEscape escape) {
     if (!(node instanceof Call call) || scope.effect(call) == Effect.HARMLESS) {
-      return false;
+      return node instanceof Expr.Operation array
+          && array.operator() == Expr.Operator.ARRAY
+          && escape.isIn(array.operands(), frame);
     }
-    boolean unseen = analysis.values().callees().of(call, frame).unseen();
-    if (call.arguments().stream().anyMatch(argument -> custody.holds(argument, frame))) {
-      return unseen || RELEASES.matcher(call.method().name()).matches();
+    Callees.Targets targets = analysis.values().callees().of(call, frame);
+    if (escape.isIn(call.arguments(), frame)) {
+      return targets.unseen()
+          || targets.frames().stream().anyMatch(Frame::isApproximate)
+          || call.parameterType(call.arguments().size() - 1).isArray();
     }
+    Type type = call.receiverType();
     boolean couldBeIt =
-        custody.declaredTypes().stream()
-                .anyMatch(type -> type.ancestry().contains(call.receiverType()))
-            || call.receiverType().name().matches("java\\..*Closeable|\\?");
-    return unseen
-        && RELEASES.matcher(call.method().name()).matches()
+        type.name().equals(Names.UNKNOWN)
+            || type.name().endsWith("Closeable")
+            || escape.declaredTypes.stream().anyMatch(own -> own.ancestry().contains(type));
+    Predicate<Value> isUntraced =
+        origin ->
+            !(origin instanceof Value.Constant)
+                && !(origin instanceof Value.OfCall made && scope.opening(made.call()) != null);
+    return targets.unseen()
         && call.receiver() != null
-        && (custody.holds(call.receiver(), frame)
+        && releases(call.method())
+        && (escape.holds(call.receiver(), frame)
             || (couldBeIt
-                && analysis.values().of(call.receiver(), frame).stream()
-                    .anyMatch(
-                        origin ->
-                            !(origin instanceof Value.Constant)
-                                && !(origin instanceof Value.OfCall made
-                                    && scope.opening(made.call()) != null))));
+                && analysis.values().of(call.receiver(), frame).stream().anyMatch(isUntraced)));
   }
 }

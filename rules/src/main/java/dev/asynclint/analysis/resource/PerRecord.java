@@ -3,18 +3,21 @@ package dev.asynclint.analysis.resource;
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.graph.CallGraph;
 import dev.asynclint.analysis.graph.Edge;
-import dev.asynclint.analysis.graph.Handler.Trigger;
-import dev.asynclint.analysis.graph.Lane;
 import dev.asynclint.analysis.graph.Routes;
 import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.graph.ThreadContext;
+import dev.asynclint.analysis.ir.Walks;
 import dev.asynclint.analysis.value.Scope;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.analysis.value.Values;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
-import dev.asynclint.model.Call;
-import dev.asynclint.model.Expr;
-import dev.asynclint.model.Node;
+import dev.asynclint.catalogue.Meaning;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,76 +46,44 @@ public final class PerRecord {
         || opening.effect() == Effect.BORROWS
         || site.frame().isInStrangersJar()
         || routes.isDoubtful(site.frame())
-        || graph.isDoubtful(site)
+        || !entry.graph().allSites().contains(site)
         || sharesAnothersPools(site)) {
       return null;
     }
-    List<Edge> route = routes.edgesTo(site.frame());
-    Custody custody = new Custody(site, graph);
+    ResourceEscape escape = new ResourceEscape(site, graph);
+    Predicate<Site> isTakenFromIt =
+        child ->
+            scope.opening(child.call()) != null
+                && escape.isIn(child.call().children(), child.frame());
+    Stream<Site> children = graph.allSites().stream().filter(isTakenFromIt);
     boolean isKept =
-        isKept(custody)
-            || graph.allSites().stream()
-                .anyMatch(
-                    child ->
-                        scope.opening(child.call()) != null
-                            && child.call().children().stream()
-                                .anyMatch(part -> custody.is(part, child.frame()))
-                            && isKept(new Custody(child, graph)));
+        escape.isKept() || children.anyMatch(it -> new ResourceEscape(it, graph).isKept());
+    Predicate<Site> isInSomeState = step -> entry.observed().conditionsOf(step).dependOnState();
     boolean nowAndThen =
-        route.stream().anyMatch(this::isOccasional)
-            || scope.nesting(site.frame()).dependsOnState(site.call())
-            || !site.frame().isSource();
-    boolean everyTime =
-        entry.graph().runs(site)
-            && (entry.graph().isDoubtful(site)
-                ? !isKept && isRearmed(site)
-                : !(isKept && nowAndThen));
-    return everyTime ? new Resource(site, opening.what(), routes.to(site), custody.fields()) : null;
+        entry.graph().isDoubtful(site)
+            || routes.sitesTo(site).anyMatch(isInSomeState)
+            || routes.edgesTo(site.frame()).stream().anyMatch(PerRecord::isOccasional);
+    return (isKept && nowAndThen)
+        ? null
+        : new Resource(site, opening.what(), routes.to(site), escape.fields());
   }
 
-  private static boolean isKept(Custody custody) {
-    return custody.isLongLived() || custody.escapes();
+  /** As a cache's loader is, and what unseen code may call. */
+  private static boolean isOccasional(Edge edge) {
+    return edge.thread() == ThreadContext.Plain.UNKNOWN
+        || edge.site().is(Effect.LOADS, Effect.CALLS_MAYBE);
   }
 
-  /** As a cache's loader, a failure handler or a branch on some field is. */
-  private boolean isOccasional(Edge edge) {
-    Site site = edge.site();
-    return scope.nesting(site.frame()).dependsOnState(site.call())
-        || site.handlers().stream()
-            .anyMatch(
-                handler ->
-                    handler.frame() == edge.target()
-                        && (handler.trigger() != Trigger.SUCCESS
-                            || handler.lane() == Lane.Plain.UNKNOWN
-                            || site.effect() == Effect.LOADS
-                            || site.effect() == Effect.CALLS_MAYBE));
-  }
-
-  /** What looks like one-time set-up runs again once the field that guards it is cleared. */
-  private boolean isRearmed(Site site) {
-    List<Node> tested =
-        scope.nesting(site.frame()).guardsOf(site.call()).stream()
-            .flatMap(guard -> guard.descendants().stream())
-            .toList();
-    return tested.stream()
-        .flatMap(
-            node ->
-                node instanceof Expr.FieldRead read
-                    ? graph.stores().getOrDefault(read.field(), List.of()).stream()
-                    : Stream.empty())
-        .anyMatch(
-            store ->
-                store.assignment().value() instanceof Expr.Literal cleared
-                    && (cleared.value() == null || cleared.value().equals(false)));
-  }
-
-  /** As OkHttp's {@code client.newBuilder().build()} does. */
-  private boolean sharesAnothersPools(Site site) {
-    return scope.nesting(site.frame()).partsOf(site.call()).stream()
-        .anyMatch(
-            part ->
-                part instanceof Call call
-                    && call.receiver() != null
-                    && call.method().name().equals("newBuilder"));
+  /** Whether it is built from a client that is already there. */
+  private boolean sharesAnothersPools(Site made) {
+    Values values = graph.sites().values();
+    Function<Site, Collection<? extends Site>> makers =
+        site ->
+            values.of(site.call().receiver(), site.frame()).stream()
+                .filter(Value.OfCall.class::isInstance)
+                .map(it -> graph.sites().of((Value.OfCall) it))
+                .toList();
+    return Walks.from(List.of(made), makers).stream()
+        .anyMatch(step -> step.is(Meaning.DERIVES_A_CLIENT) && step.call().receiver() != null);
   }
 }

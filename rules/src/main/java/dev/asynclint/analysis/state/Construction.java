@@ -2,24 +2,19 @@ package dev.asynclint.analysis.state;
 
 import dev.asynclint.analysis.FunctionAnalysis;
 import dev.asynclint.analysis.function.UserFunction;
+import dev.asynclint.analysis.ir.Block;
+import dev.asynclint.analysis.ir.Instruction;
 import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
-import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
-import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
-import dev.asynclint.model.Node;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** What one way of making an object leaves in its fields. */
 public final class Construction {
@@ -46,27 +41,21 @@ public final class Construction {
     List<Value.Made> wired = analysis.constructions(values);
     if (function.closure() != null
         || !function.isConcrete()
-        || (analysis.wirings().isEmpty() && isUsedInPlace(function, values.scope()))) {
+        || (analysis.wirings().isEmpty() && analysis.instances().areUsedInPlace())) {
       return List.of();
     } else if (!wired.isEmpty()) {
       return wired.stream().map(made -> of(made, values)).toList();
     }
-    List<Construction> all = new ArrayList<>();
-    List<Method> constructors =
-        function.type().methods().stream()
-            .filter(method -> method.isConstructor() && method.body() != null)
+    List<Method> all =
+        function.type().methodsNamed(Method.CONSTRUCTOR).stream()
+            .filter(each -> each.body() != null)
             .toList();
-    boolean allPrivate = constructors.stream().allMatch(method -> method.is(Method.Trait.PRIVATE));
-    for (Method constructor : constructors) {
-      if (allPrivate || !constructor.is(Method.Trait.PRIVATE)) {
-        all.add(
-            new Construction(
-                List.of(
-                    values.frames().of(constructor, new Value.Self(function.type()), List.of())),
-                values));
-      }
-    }
-    return all;
+    List<Method> open = all.stream().filter(each -> !each.is(Method.Trait.PRIVATE)).toList();
+    Value self = new Value.Self(function.type());
+    return (open.isEmpty() ? all : open)
+        .stream()
+            .map(each -> new Construction(List.of(values.frames().of(each, self)), values))
+            .toList();
   }
 
   /** The fields that it surely sets. */
@@ -79,62 +68,21 @@ public final class Construction {
     return methods.contains(method);
   }
 
-  /**
-   * A function that the project makes on the task, or calls by itself, need never be serialized.
-   */
-  private static boolean isUsedInPlace(UserFunction function, Scope scope) {
-    Predicate<String> hook =
-        name ->
-            name.equals("open")
-                || function.entryPoints().stream().anyMatch(entry -> entry.name().equals(name));
-    List<Method> makers = makersOf(function, scope);
-    return !makers.isEmpty()
-        && makers.stream()
-            .allMatch(
-                maker ->
-                    maker.name().matches("(?i)open|.*test.*")
-                        || maker.annotations().contains("Test")
-                        || maker.calls().stream()
-                            .anyMatch(call -> hook.test(call.method().name())));
-  }
-
   private void follow(Frame frame, boolean surely) {
-    if (!methods.add(frame.method())) {
-      return;
-    }
-    Nesting nesting = values.scope().nesting(frame);
-    for (Node node : frame.body().nodes()) {
-      boolean always =
-          surely
-              && frame.isSource()
-              && nesting.guardsOf(node).isEmpty()
-              && nesting.catchAround(node) == null;
-      if (node instanceof Expr.Assign assign
-          && assign.target() instanceof Expr.FieldRead target
-          && target.target() instanceof Expr.This) {
-        if (always) {
-          stores.put(target.field(), new Store(assign.value(), frame));
-        } else {
-          stores.remove(target.field());
+    for (Block block :
+        methods.add(frame.method()) ? values.scope().cfg(frame).blocks() : List.<Block>of()) {
+      boolean always = surely && frame.isSource() && !block.isConditional();
+      for (Instruction step : block.instructions()) {
+        if (step instanceof Instruction.Store store
+            && store.place().target() instanceof Expr.This) {
+          stores.compute(
+              store.place().field(),
+              (field, before) -> always ? new Store(store.value(), frame) : null);
+        } else if (step instanceof Instruction.Invoke invoke
+            && invoke.call().receiver() instanceof Expr.This) {
+          values.callees().of(invoke.call(), frame).frames().forEach(next -> follow(next, always));
         }
-      } else if (node instanceof Call call && call.receiver() instanceof Expr.This) {
-        values.callees().of(call, frame).frames().forEach(callee -> follow(callee, always));
       }
     }
-  }
-
-  /** The methods in the sources that make the function. */
-  static List<Method> makersOf(UserFunction function, Scope scope) {
-    return Stream.concat(
-            Stream.ofNullable(function.type().enclosingMethod()),
-            scope.program().callersOf(function.type().name(), Method.CONSTRUCTOR::equals).stream()
-                .filter(
-                    method ->
-                        method.calls().stream()
-                            .anyMatch(
-                                call ->
-                                    call.dispatch() == Call.Dispatch.NEW
-                                        && call.method().owner() == function.type())))
-        .toList();
   }
 }

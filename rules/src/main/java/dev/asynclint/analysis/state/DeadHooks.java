@@ -1,72 +1,50 @@
 package dev.asynclint.analysis.state;
 
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.function.LifeCycle;
 import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.graph.CallGraph;
+import dev.asynclint.analysis.graph.Site;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
+import dev.asynclint.model.Program;
 import dev.asynclint.model.Type;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Finds the methods that look like {@code open} or {@code close}, and that nothing calls. */
-public final class DeadHooks {
+public record DeadHooks(FunctionAnalysis analysis) {
   private static final Pattern SETTINGS =
       Pattern.compile(".*(Configuration|Context|Properties|ParameterTool)");
 
-  private final FunctionAnalysis analysis;
-  private final UserFunction function;
-  private final LifeCycle lifeCycle;
-
-  public DeadHooks(FunctionAnalysis analysis) {
-    this.analysis = analysis;
-    this.function = analysis.function();
-    this.lifeCycle = analysis.lifeCycle();
-  }
-
   public List<Method> all() {
-    if (!function.isConcrete() || function.type().isPartlyUnknown()) {
-      return List.of();
-    }
-    return lifeCycle.ignored().stream()
-        .filter(
-            method ->
-                looksLikeAHook(method)
-                    && function.owns(method.span())
-                    && !servesAnotherContract(method)
-                    && !isCalledByTheProject(method))
+    UserFunction function = analysis.function();
+    boolean isKnown = function.isConcrete() && !function.type().isPartlyUnknown();
+    return analysis.lifeCycle().ignored().stream()
+        .filter(method -> isKnown && looksLikeAHook(method) && function.owns(method.span()))
+        .filter(method -> !servesAnotherContract(method) && !isCalledByTheProject(method))
         .toList();
   }
 
   /** A method that is kept for another version of Flink does only what the called one does too. */
   public boolean isMissed(Method method) {
     Set<Object> missed = effectsOf(method);
-    lifeCycle.called().stream()
+    analysis.lifeCycle().called().stream()
         .filter(other -> other != method && other.name().equals(method.name()))
         .forEach(other -> missed.removeAll(effectsOf(other)));
     return !missed.isEmpty();
   }
 
   public boolean isCalledByTheProject(Method method) {
-    return analysis
-        .scope()
-        .program()
-        .callersOf(function.type().name(), method.name()::equals)
-        .stream()
-        .filter(
-            caller ->
-                !(caller.overrides(method) && caller.owner().ancestry().contains(method.owner())))
+    Program program = analysis.scope().program();
+    return program.callersOf(analysis.function().type().name(), method.name()::equals).stream()
+        .filter(by -> !(by.overrides(method) && by.owner().ancestry().contains(method.owner())))
         .flatMap(caller -> caller.calls().stream())
-        .anyMatch(
-            call ->
-                call.method().name().equals(method.name())
-                    && call.arguments().size() == method.parameterTypes().size()
-                    && mayReach(call, method));
+        .anyMatch(call -> call.method().name().equals(method.name()) && mayReach(call, method));
   }
 
   private boolean mayReach(Call call, Method method) {
@@ -74,7 +52,7 @@ public final class DeadHooks {
     return call.dispatch() == Call.Dispatch.DIRECT
         ? call.method() == method
         : receiver.provenance() == Type.Provenance.SOURCE
-            && function.type().ancestry().contains(receiver)
+            && analysis.function().type().ancestry().contains(receiver)
             && method.parameterTypes().equals(call.method().parameterTypes());
   }
 
@@ -83,38 +61,29 @@ public final class DeadHooks {
         && method.parameterTypes().stream().map(Type::name).allMatch(SETTINGS.asMatchPredicate());
   }
 
-  /**
-   * Whoever holds the function as that library type may call it, as a wrapper does with a {@code
-   * Closeable}.
-   */
+  /** Whoever holds it as that library type may call it, as a wrapper does a {@code Closeable}. */
   private boolean servesAnotherContract(Method method) {
-    boolean mayBeWrapped =
-        analysis.wirings().isEmpty()
-            && !Construction.makersOf(function, analysis.scope()).isEmpty();
-    return function.type().ancestry().stream()
-        .filter(
-            type ->
-                type.provenance() != Type.Provenance.SOURCE
-                    && !type.name().startsWith("org.apache.flink.")
-                    && (mayBeWrapped || !type.name().startsWith("java.")))
-        .flatMap(type -> type.methods().stream())
-        .anyMatch(method::overrides);
+    boolean mayBeWrapped = analysis.wirings().isEmpty() && analysis.instances().areInSight();
+    Stream<Method> all = analysis.function().type().inheritedMethods();
+    return all.filter(other -> other.span() == null && method.overrides(other))
+        .map(other -> other.owner().name())
+        .anyMatch(
+            in -> !in.startsWith("org.apache.flink.") && (mayBeWrapped || !in.startsWith("java.")));
   }
 
-  /**
-   * The fields that are set and the library methods that are called, apart from logging and super.
-   */
+  /** The fields that it sets and the library methods that it calls, but for logging and super. */
   private Set<Object> effectsOf(Method method) {
-    CallGraph graph = analysis.graphOf(method);
+    CallGraph graph = analysis.hook(method).graphWithSetUp();
     Set<Object> effects = new HashSet<>(graph.stores().keySet());
-    graph.allSites().stream()
-        .filter(
-            site ->
-                site.targets().unseen()
-                    && site.effect() != Effect.HARMLESS
-                    && !(site.call().receiver() instanceof Expr.This)
-                    && !site.call().method().isConstructor())
-        .forEach(site -> effects.add(site.call().toString()));
+    for (Site site : graph.allSites()) {
+      Call call = site.call();
+      boolean isOwn = call.receiver() instanceof Expr.This || call.method().isConstructor();
+      effects.add(
+          (site.targets().unseen() && site.effect() != Effect.HARMLESS && !isOwn)
+              ? call.toString()
+              : null);
+    }
+    effects.remove(null);
     return effects;
   }
 }

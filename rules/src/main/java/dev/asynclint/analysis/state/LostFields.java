@@ -1,89 +1,66 @@
 package dev.asynclint.analysis.state;
 
+import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.graph.CallGraph;
-import dev.asynclint.analysis.graph.Holders;
-import dev.asynclint.analysis.graph.Routes;
+import dev.asynclint.analysis.exec.Access;
 import dev.asynclint.analysis.trace.Trace;
-import dev.asynclint.analysis.value.Frame;
-import dev.asynclint.analysis.value.Nesting;
-import dev.asynclint.analysis.value.Scope;
 import dev.asynclint.analysis.value.Value;
 import dev.asynclint.analysis.value.Values;
-import dev.asynclint.catalogue.Effect;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Node;
-import dev.asynclint.model.Span;
-import dev.asynclint.model.Stmt;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Finds the transient fields that are set only while the function is made, and used on the task.
  */
 public final class LostFields {
-  /**
-   * A field, and the calls that lead to a use of it.
-   *
-   * @param fails whether that use throws on null
-   */
+  /** A field, the calls that lead to a use of it, and whether that use surely throws on null. */
   public record LostField(Field field, List<Trace.Step> use, boolean fails) {}
 
-  private static final Pattern EXPECTS_NULL =
-      Pattern.compile(
-          "(?i)(?!(require|check)(non|not)null$).*(null|empty|blank|default|quiet|equals).*");
+  private static final Set<String> OWN_FORMS =
+      Set.of("readResolve", "writeReplace", "readExternal");
 
-  private final FunctionAnalysis analysis;
-  private final Scope scope;
-  private final Field field;
-  private @Nullable LostField found;
-
-  private LostFields(FunctionAnalysis analysis, Field field) {
-    this.analysis = analysis;
-    this.scope = analysis.scope();
-    this.field = field;
-  }
+  private LostFields() {}
 
   public static List<LostField> in(FunctionAnalysis analysis) {
     List<Construction> constructions = Construction.ofShipped(analysis);
-    List<Method> methods = analysis.function().ownMethods();
-    if (methods.stream()
-        .anyMatch(method -> method.name().matches("readResolve|writeReplace|readExternal"))) {
+    List<Method> methods = new ArrayList<>(analysis.function().ownMethods());
+    if (methods.stream().map(Method::name).anyMatch(OWN_FORMS::contains)) {
       return List.of();
     }
-    List<LostField> lost = new ArrayList<>();
-    for (Field field :
-        constructions.stream()
-            .flatMap(each -> each.stores().entrySet().stream())
-            .filter(
-                store ->
-                    store.getKey().is(Field.Trait.TRANSIENT)
-                        && isLost(store.getKey(), store.getValue(), analysis.values()))
-            .map(Map.Entry::getKey)
-            .distinct()
-            .toList()) {
-      LostFields search = new LostFields(analysis, field);
-      boolean setLater =
-          methods.stream()
-              .filter(
-                  method ->
-                      !method.isConstructor()
-                          && constructions.stream().noneMatch(each -> each.runs(method)))
-              .anyMatch(method -> method.nodesAndClosures().stream().anyMatch(search::sets));
-      Stream.ofNullable(setLater ? null : search.worstUse()).forEach(lost::add);
+    methods.removeIf(
+        method ->
+            method.isConstructor() || constructions.stream().anyMatch(each -> each.runs(method)));
+    Set<Field> lost = new LinkedHashSet<>();
+    for (Construction construction : constructions) {
+      lost.addAll(
+          construction.stores().keySet().stream()
+              .filter(field -> isLost(field, construction, analysis.values()))
+              .toList());
     }
-    return lost;
+    List<Node> later = new ArrayList<>();
+    if (!lost.isEmpty()) {
+      methods.forEach(method -> later.addAll(method.nodesAndClosures()));
+      analysis.graphsOnTheTask().forEach(graph -> graph.nodes().forEach(later::add));
+    }
+    lost.removeIf(field -> later.stream().anyMatch(node -> sets(node, field)));
+    return lost.stream().flatMap(field -> worstUse(field, analysis).stream()).toList();
   }
 
   /** A constant is compiled into its uses, and a default value is what the task gets anyway. */
-  private static boolean isLost(Field field, Construction.Store store, Values values) {
+  private static boolean isLost(Field field, Construction construction, Values values) {
+    Construction.Store store = construction.stores().get(field);
+    if (store == null || !field.is(Field.Trait.TRANSIENT)) {
+      return false;
+    }
     Value.Constant constant = values.constant(store.value(), store.frame());
     if (constant == null) {
       return !(field.isFinal()
@@ -91,87 +68,43 @@ public final class LostFields {
           && sum.operator().isArithmetic());
     }
     Object value = constant.constant();
+    boolean isPrimitive = !field.type().name().contains(".");
     boolean isInlined =
         field.isFinal()
             && store.frame().method().name().equals(Method.INITIALIZER)
-            && field.type().name().matches("\\w+|java\\.lang\\.String");
-    boolean isDefault =
-        value == null
-            || (!field.type().name().contains(".")
-                && (value.equals(false)
-                    || (value instanceof Number number && number.doubleValue() == 0)));
-    return !isInlined && !isDefault;
+            && (isPrimitive || value instanceof String);
+    boolean isZero =
+        Boolean.FALSE.equals(value)
+            || (value instanceof Number number && number.doubleValue() == 0);
+    return value != null && !isInlined && !(isPrimitive && isZero);
   }
 
-  /** Null if there is none, or if the task sets the field or expects it to be null. */
-  private @Nullable LostField worstUse() {
-    for (CallGraph graph : analysis.graphsOnTheTask()) {
-      Holders holders = new Holders(graph, false);
-      for (Frame frame : graph.frames()) {
-        for (Node node : frame.body().nodes()) {
-          Node user = scope.nesting(frame).parent(node);
-          if (sets(node)) {
-            return null;
-          } else if (user != null
-              && node instanceof Expr value
-              && holders.sharedIn(value, frame) == field) {
-            if (expectsNull(user, value)) {
-              return null;
-            }
-            note(user, value, frame, graph);
-          }
-        }
+  /** A use that only some state leads to may be one that no job comes to. */
+  private static Optional<LostField> worstUse(Field field, FunctionAnalysis analysis) {
+    List<EntryAnalysis> runs = analysis.onTheTask();
+    boolean mayBeNull = runs.stream().anyMatch(run -> run.observed().expectsNullIn(field));
+    List<LostField> uses = new ArrayList<>();
+    for (Access access :
+        runs.stream().flatMap(run -> run.observed().accesses().stream()).toList()) {
+      boolean fails = access.kind == Access.Kind.DEREFERENCE;
+      boolean isRead = !mayBeNull && access.kind == Access.Kind.LOAD;
+      if (access.place.field() == field
+          && (fails || (isRead && !LogOnly.is(access, analysis.sites())))) {
+        uses.add(new LostField(field, access.steps("uses"), fails && !access.dependOnState()));
       }
     }
-    return found;
-  }
-
-  private void note(Node user, Expr value, Frame frame, CallGraph graph) {
-    boolean fails =
-        user instanceof Call call
-            ? Nesting.isSame(call.receiver(), value)
-            : user instanceof Expr.FieldRead
-                || user instanceof Stmt.ForEach
-                || user instanceof Stmt.Synchronized;
-    boolean isPassedOn =
-        user instanceof Call call
-            ? scope.effect(call) == Effect.HARMLESS
-                || !analysis.values().callees().of(call, frame).unseen()
-            : user instanceof Expr.Assign || user instanceof Stmt.Return;
-    Span span =
-        value instanceof Expr.FieldRead read
-            ? read.span()
-            : user instanceof Call call ? call.span() : null;
-    if (span != null && (found == null ? fails || !isPassedOn : fails && !found.fails())) {
-      found =
-          new LostField(
-              field,
-              Routes.toAll(graph)
-                  .prefix(
-                      frame, Trace.of(new Trace.Step(frame.code(), span, "uses `" + field + "`")))
-                  .steps(),
-              fails);
-    }
-  }
-
-  private static boolean expectsNull(Node user, Expr value) {
-    return user instanceof Expr.InstanceOf
-        || (user instanceof Expr.Operation && user.children().contains(Expr.Literal.NULL))
-        || (user instanceof Call call
-            && !Nesting.isSame(call.receiver(), value)
-            && call.receiver() == null
-            && EXPECTS_NULL.matcher(call.method().name()).matches());
+    return uses.stream().min(Comparator.comparing(use -> !use.fails()));
   }
 
   /** By an assignment, or by reflection, as {@code readObject} must for a final field. */
-  private boolean sets(Node node) {
-    return node instanceof Expr.Assign assign
-        ? !assign.isUpdate()
-            && assign.target() instanceof Expr.FieldRead target
-            && target.field() == field
-            && !assign.value().equals(Expr.Literal.NULL)
-        : node instanceof Call call
-            && call.method().name().endsWith("DeclaredField")
-            && call.arguments().contains(new Expr.Literal(field.name()));
+  private static boolean sets(Node node, Field field) {
+    if (node instanceof Expr.Assign assign && assign.target() instanceof Expr.FieldRead target) {
+      return target.field() == field
+          && !assign.isUpdate()
+          && !assign.value().equals(Expr.Literal.NULL);
+    }
+    return node instanceof Call call
+        && call.method().name().endsWith("DeclaredField")
+        && call.arguments().contains(new Expr.Literal(field.name()));
   }
 }

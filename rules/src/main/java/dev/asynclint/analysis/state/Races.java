@@ -2,28 +2,38 @@ package dev.asynclint.analysis.state;
 
 import dev.asynclint.analysis.EntryAnalysis;
 import dev.asynclint.analysis.FunctionAnalysis;
-import dev.asynclint.analysis.graph.CallGraph;
-import dev.asynclint.analysis.graph.Holders;
-import dev.asynclint.analysis.graph.Site;
+import dev.asynclint.analysis.exec.Access;
+import dev.asynclint.analysis.graph.Frequency;
+import dev.asynclint.analysis.graph.Sites;
+import dev.asynclint.analysis.graph.ThreadContext;
+import dev.asynclint.analysis.graph.ThreadContext.Plain;
+import dev.asynclint.analysis.ir.Instruction;
+import dev.asynclint.analysis.symbolic.Term;
 import dev.asynclint.analysis.trace.Trace;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.catalogue.Meaning;
+import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
-import dev.asynclint.model.Method;
+import dev.asynclint.model.Names;
+import dev.asynclint.model.Node;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds the shared fields that a pool or a callback uses with no lock, while another thread may
- * too.
+ * Finds the shared fields that a pool or a callback uses with no lock, while another thread may.
  */
 public final class Races {
   /** What is wrong with the field. */
@@ -33,117 +43,148 @@ public final class Races {
     LOST_UPDATE
   }
 
-  /**
-   * One field.
-   *
-   * @param where the unguarded thread, as a noun phrase
-   * @param steps the calls that lead to the unguarded access
-   */
+  /** One field, the unguarded thread as a noun phrase, and the calls that lead to its access. */
   public record Race(Field field, Type type, Hazard hazard, String where, List<Trace.Step> steps) {}
 
-  private Races() {}
+  /** An access that is one side of a hazard. */
+  private record Side(Access access, Field field, Hazard hazard, boolean writes, Type type) {}
+
+  private final Sites sites;
+  private final List<Side> sides = new ArrayList<>();
+
+  private Races(List<EntryAnalysis> entries, Sites sites) {
+    this.sites = sites;
+    entries.forEach(entry -> entry.observed().accesses().forEach(it -> classify(it, entry)));
+  }
 
   public static List<Race> in(FunctionAnalysis analysis) {
-    List<Accesses.Access> all = new ArrayList<>();
-    analysis
-        .entryPoints()
-        .forEach(entry -> all.addAll(Accesses.in(entry.graph(), entry.holders())));
+    Races search = new Races(analysis.entryPoints(), analysis.sites());
     // A task that open schedules, such as a refresh, runs beside the records.
-    for (Method open : analysis.lifeCycle().opening()) {
-      CallGraph graph = analysis.graphOf(open);
-      if (graph.allSites().stream().anyMatch(Site::isPeriodic)) {
-        Accesses.in(graph, new Holders(graph, false)).stream()
-            .filter(access -> access.worker().isAside() && access.kind() == Accesses.Kind.CHANGE)
-            .forEach(all::add);
+    Stream<EntryAnalysis> opening = analysis.lifeCycle().opening().stream().map(analysis::hook);
+    List<Side> ofOpen = new Races(opening.filter(Races::repeatsATask).toList(), search.sites).sides;
+    ofOpen.removeIf(side -> side.access.thread() == Plain.OPERATOR);
+    ofOpen.stream()
+        .filter(it -> it.writes && it.hazard == Hazard.NOT_THREAD_SAFE)
+        .forEach(search.sides::add);
+    return search.races();
+  }
+
+  /** Whether the statements use a field that another thread could not safely use. */
+  public static boolean touchesSharedState(EntryAnalysis entry, List<Stmt> statements) {
+    List<Side> all = new Races(List.of(entry), entry.graph().sites()).sides;
+    List<Field> changing = all.stream().filter(Side::writes).map(Side::field).toList();
+    all.removeIf(side -> side.access.isLocked() || !changing.contains(side.field));
+    List<Span> uses = all.stream().map(side -> side.access.steps("uses").get(0).span()).toList();
+    Predicate<Span> hasAUse =
+        code -> uses.stream().anyMatch(use -> code == null || code.contains(use));
+    return entry.observed().isAbridged() || statements.stream().map(Stmt::span).anyMatch(hasAUse);
+  }
+
+  private static boolean repeatsATask(EntryAnalysis hook) {
+    return hook.graphWithSetUp().allSites().stream().anyMatch(site -> site.is(Meaning.REPEATS));
+  }
+
+  private List<Race> races() {
+    Map<Field, List<Side>> byField = sides.stream().collect(Collectors.groupingBy(Side::field));
+    sides.sort(Comparator.comparing(Side::hazard).thenComparing(side -> !side.writes));
+    Map<Field, Race> races = new LinkedHashMap<>();
+    for (Side side : sides) {
+      if (!races.containsKey(side.field)
+          && isExposed(side, byField.getOrDefault(side.field, sides))) {
+        String where =
+            side.access.thread() == Plain.CALLBACK ? "a client's callback" : "a pool's task";
+        List<Trace.Step> steps = side.access.steps(side.writes ? "sets" : "reads");
+        races.put(side.field, new Race(side.field, side.type, side.hazard, where, steps));
       }
     }
-    List<Race> races = new ArrayList<>();
-    all.stream()
-        .collect(
-            Collectors.groupingBy(Accesses.Access::field, LinkedHashMap::new, Collectors.toList()))
-        .values()
-        .forEach(
-            accesses ->
-                among(accesses, Accesses.Kind.CHANGE, Accesses.Kind.QUERY, Hazard.NOT_THREAD_SAFE)
-                    .or(
-                        () ->
-                            among(
-                                accesses,
-                                Accesses.Kind.RECORD_VALUE,
-                                Accesses.Kind.READ,
-                                Hazard.RECORD_VALUE))
-                    .or(
-                        () ->
-                            among(
-                                accesses,
-                                Accesses.Kind.COUNT,
-                                Accesses.Kind.READ,
-                                Hazard.LOST_UPDATE))
-                    .ifPresent(races::add));
-    return races;
+    return List.copyOf(races.values());
   }
 
-  /**
-   * Whether the statements of the entry point use a field that another thread could not safely use.
-   */
-  public static boolean touchesSharedState(EntryAnalysis entry, List<Stmt> statements) {
-    Set<Span> places =
-        new Stmt.Block(statements)
-            .descendantsAndClosures().stream()
-                .flatMap(
-                    node ->
-                        Stream.ofNullable(
-                            node instanceof Call call
-                                ? call.span()
-                                : node instanceof Expr.FieldRead read ? read.span() : null))
-                .collect(Collectors.toSet());
-    List<Accesses.Access> all = Accesses.in(entry.graph(), entry.holders());
-    Set<Field> changing =
-        all.stream()
-            .filter(
-                access ->
-                    access.kind() != Accesses.Kind.READ && access.kind() != Accesses.Kind.QUERY)
-            .map(Accesses.Access::field)
-            .collect(Collectors.toSet());
-    return all.stream()
-        .anyMatch(
-            access ->
-                !access.locked()
-                    && changing.contains(access.field())
-                    && places.contains(access.steps().get(0).span()));
+  /** A record's value is harmed where it is read, and a count only if something reads it. */
+  private boolean isExposed(Side side, List<Side> rivals) {
+    ThreadContext thread = side.access.thread();
+    boolean isHarmed =
+        side.hazard == Hazard.RECORD_VALUE
+            ? !side.writes
+            : side.hazard == Hazard.NOT_THREAD_SAFE || !rivals.stream().allMatch(Side::writes);
+    Predicate<Side> conflicts =
+        it ->
+            it.hazard == side.hazard
+                && (it.writes || side.writes)
+                && overlap(thread, it.access.thread());
+    boolean isAside =
+        thread != Plain.OPERATOR && thread != Plain.UNKNOWN && !side.access.isLocked();
+    return isAside && isHarmed && rivals.stream().anyMatch(conflicts) && !servesAMetric(side);
   }
 
-  private static Optional<Race> among(
-      List<Accesses.Access> accesses, Accesses.Kind writing, Accesses.Kind reading, Hazard hazard) {
-    List<Accesses.Access> writes =
-        accesses.stream().filter(access -> access.kind() == writing).toList();
-    List<Accesses.Access> reads =
-        accesses.stream().filter(access -> access.kind() == reading).toList();
-    Stream<Accesses.Access> unguarded =
-        switch (hazard) {
-          case NOT_THREAD_SAFE ->
-              Stream.concat(
-                  exposed(writes, Stream.concat(writes.stream(), reads.stream()).toList()),
-                  exposed(reads, writes));
-          case RECORD_VALUE -> exposed(reads, writes);
-          case LOST_UPDATE -> reads.isEmpty() ? Stream.empty() : exposed(writes, writes);
-        };
-    return unguarded
-        .findFirst()
-        .map(
-            access ->
-                new Race(
-                    access.field(), access.type(), hazard, access.worker().name(), access.steps()));
+  private boolean overlap(ThreadContext one, ThreadContext other) {
+    if (one instanceof ThreadContext.Pool pool && other instanceof ThreadContext.Pool rival) {
+      boolean isSingle =
+          Objects.equals(pool.threads(), 1) || sites.of(pool.handOff()).is(Meaning.REPEATS);
+      Set<Value> executor = sites.values().of(pool.executor(), pool.handOff().frame());
+      return !isSingle
+          || !executor.equals(sites.values().of(rival.executor(), rival.handOff().frame()));
+    }
+    return other != Plain.UNKNOWN;
   }
 
-  private static Stream<Accesses.Access> exposed(
-      List<Accesses.Access> accesses, List<Accesses.Access> rivals) {
-    return accesses.stream()
-        .filter(
-            access ->
-                access.worker().isAside()
-                    && !access.locked()
-                    && rivals.stream()
-                        .anyMatch(rival -> access.worker().canOverlap(rival.worker())));
+  /** Whether its class is a metric written by hand, which a caller on the way shows in a gauge. */
+  private boolean servesAMetric(Side side) {
+    Type owner = side.field.owner();
+    Predicate<Node> readsIt = node -> node instanceof Call call && call.receiverType() == owner;
+    if (sites.function().type().ancestry().contains(owner)) {
+      return false;
+    }
+    return side.access.route.stream()
+        .flatMap(site -> site.frame().code().owner().methods().stream())
+        .flatMap(method -> method.calls().stream())
+        .filter(call -> sites.values().scope().convention(call) == Meaning.SHOWS_A_METRIC)
+        .map(call -> new Body(List.of(), new Stmt.Block(List.of(new Stmt.Evaluate(call)))))
+        .anyMatch(gauge -> gauge.nodesAndAnonymousClasses().stream().anyMatch(readsIt));
+  }
+
+  private void classify(Access access, EntryAnalysis entry) {
+    Field field = access.frame().isSource() ? access.sharedField() : null;
+    if (field != null && access.kind == Access.Kind.CALL) {
+      addCall(access, field, entry);
+    } else if (field != null && access.kind == Access.Kind.STORE && access.value != null) {
+      addStore(access, field, access.value);
+    } else if (field != null && access.kind == Access.Kind.LOAD && !LogOnly.is(access, sites)) {
+      sides.add(new Side(access, field, Hazard.RECORD_VALUE, false, field.type()));
+    }
+  }
+
+  private void addCall(Access access, Field field, EntryAnalysis entry) {
+    Call call = access.route.get(0).call();
+    Type type = sites.unsafeReceiverOf(access.route.get(0));
+    if (type != null
+        && !(call.receiver() instanceof Expr.Local
+            && ReusedFields.isSwapped(access.place, entry))) {
+      boolean changes = sites.values().scope().catalogue().changes(type, call.method());
+      // What is filled once is read-only afterwards.
+      if (!changes || entry.frequencyOf(access) != Frequency.ONCE) {
+        sides.add(new Side(access, field, Hazard.NOT_THREAD_SAFE, changes, type));
+      }
+    }
+  }
+
+  /** What is set only in some state, such as a token or a connection, is meant for all records. */
+  private void addStore(Access access, Field field, Term value) {
+    Type type = field.type();
+    Expr written = access.instruction instanceof Instruction.Store store ? store.value() : null;
+    boolean isAnUpdate =
+        access.place.goesInto(value)
+            || (written instanceof Expr.Operation by && by.operator() == Expr.Operator.UPDATE);
+    boolean isData =
+        !Names.isFlag(type)
+            && !type.isA(Names.THROWABLE)
+            && (isAnUpdate || !value.any(part -> part.head() == field));
+    if (isAnUpdate && !type.name().equals("java.lang.String")) {
+      sides.add(new Side(access, field, Hazard.LOST_UPDATE, true, type));
+    } else if (isData
+        && access.storesARecords(field.is(Field.Trait.VOLATILE))
+        && !access.dependOnState()) {
+      sides.add(new Side(access, field, Hazard.RECORD_VALUE, true, type));
+    }
   }
 }

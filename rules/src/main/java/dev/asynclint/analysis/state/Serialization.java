@@ -10,22 +10,17 @@ import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
+import dev.asynclint.model.Node;
 import dev.asynclint.model.Type;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a value is known not to survive Java serialization. */
-public final class Serialization {
+public record Serialization(Values values) {
   private static final int MAX_DEPTH = 4;
   private static final Set<String> CUSTOM_FORMS =
       Set.of("writeObject", "writeReplace", "writeExternal");
-
-  private final Values values;
-
-  public Serialization(Values values) {
-    this.values = values;
-  }
 
   /** What does not serialize, as a noun phrase; null if some origin of the value may. */
   public @Nullable String obstacleIn(Expr value, Frame frame) {
@@ -37,19 +32,18 @@ public final class Serialization {
     return !field.is(Field.Trait.STATIC)
         && !field.is(Field.Trait.TRANSIENT)
         && field.owner().isA(Names.SERIALIZABLE)
-        && type.ancestry().stream()
-            .filter(each -> each.provenance() != Type.Provenance.SIGNATURE)
-            .flatMap(each -> each.methods().stream())
+        && type.inheritedMethods()
+            .filter(method -> method.owner().provenance() != Type.Provenance.SIGNATURE)
             .noneMatch(method -> CUSTOM_FORMS.contains(method.name()) || listsItsFields(method));
   }
 
   private static boolean listsItsFields(Method method) {
+    Predicate<Node> isTheList =
+        node ->
+            node instanceof Expr.FieldRead read
+                && read.field().name().equals("serialPersistentFields");
     return method.name().equals(Method.STATIC_INITIALIZER)
-        && method.nodesAndClosures().stream()
-            .anyMatch(
-                node ->
-                    node instanceof Expr.FieldRead read
-                        && read.field().name().equals("serialPersistentFields"));
+        && method.nodesAndClosures().stream().anyMatch(isTheList);
   }
 
   private @Nullable String obstacleIn(Expr value, Frame frame, int depth) {
@@ -98,19 +92,15 @@ public final class Serialization {
   }
 
   private @Nullable String obstacleWithin(Value.Made object, int depth) {
-    for (Map.Entry<Field, Construction.Store> store :
-        Construction.of(object, values).stores().entrySet()) {
+    for (var store : Construction.of(object, values).stores().entrySet()) {
+      Construction.Store given = store.getValue();
       String inner =
           isWritten(store.getKey(), object.type())
-              ? obstacleIn(store.getValue().value(), store.getValue().frame(), depth + 1)
+              ? obstacleIn(given.value(), given.frame(), depth + 1)
               : null;
       if (inner != null) {
-        return "a "
-            + object.type().simpleName()
-            + ", whose `"
-            + store.getKey()
-            + "` holds "
-            + inner;
+        return "a %s, whose `%s` holds %s"
+            .formatted(object.type().simpleName(), store.getKey(), inner);
       }
     }
     return null;
@@ -120,9 +110,7 @@ public final class Serialization {
   private static boolean isWhollyKnown(Type type) {
     return !type.isPartlyUnknown()
         && type.ancestry().stream()
-            .allMatch(
-                each ->
-                    each.provenance() != Type.Provenance.SIGNATURE
-                        || each.name().startsWith("java"));
+            .filter(each -> each.provenance() == Type.Provenance.SIGNATURE)
+            .allMatch(each -> each.name().startsWith("java"));
   }
 }

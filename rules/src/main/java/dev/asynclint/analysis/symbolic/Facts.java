@@ -1,11 +1,13 @@
 package dev.asynclint.analysis.symbolic;
 
+import dev.asynclint.analysis.symbolic.Term.Operator;
 import dev.asynclint.model.Type;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +39,11 @@ public final class Facts {
               ? (Object) (number != 0)
               : condition.constant();
       return Boolean.valueOf(!holds).equals(truth) ? null : this;
-    } else if (condition.head() == Term.Operator.NOT) {
+    } else if (condition.is(Operator.NOT)) {
       return assuming(condition.operand(0), !holds);
-    } else if (condition.head() == Term.Operator.EQUAL) {
+    } else if (condition.is(Operator.EQUAL)) {
       return equal(simplest(condition.operand(0)), simplest(condition.operand(1)), holds);
-    } else if (condition.head() == Term.Operator.LESS) {
+    } else if (condition.is(Operator.LESS)) {
       return less(simplest(condition.operand(0)), simplest(condition.operand(1)), holds);
     }
     Facts with = with(condition, rangeOf(condition).equalTo(terms.constant(holds)));
@@ -50,8 +52,7 @@ public final class Facts {
     } else if (condition.head() instanceof Term.IsA test) {
       return with.ofType(condition.operand(0), test, holds);
     }
-    boolean isAPart =
-        condition.head() == Term.Operator.HAS_PREFIX || condition.head() == Term.Operator.HAS_PART;
+    boolean isAPart = condition.is(Operator.HAS_PREFIX) || condition.is(Operator.HAS_PART);
     return isAPart && holds ? with.withPart(condition) : with;
   }
 
@@ -65,8 +66,7 @@ public final class Facts {
     if (range != null && range.only() != null) {
       return terms.plus(range.only(), Terms.offsetOf(term));
     }
-    return term.head() == Term.Operator.LENGTH
-            && simplest(term.operand(0)).constant() instanceof String text
+    return term.is(Operator.LENGTH) && simplest(term.operand(0)).constant() instanceof String text
         ? terms.constant(text.length())
         : term;
   }
@@ -76,14 +76,8 @@ public final class Facts {
     return ranges.keySet();
   }
 
-  /** Equal where two paths know the same. */
-  public Object asKey() {
-    return ranges;
-  }
-
-  /** How many constants the term is known not to be. */
-  public int exclusionsOf(Term term) {
-    return rangeOf(term).excluded().size();
+  public boolean excludeAConstant(Term term) {
+    return !rangeOf(term).excluded().isEmpty();
   }
 
   public boolean haveForgotten(Term condition) {
@@ -130,22 +124,15 @@ public final class Facts {
   }
 
   private List<Term> differingFrom(Facts other) {
-    List<Term> differing = new ArrayList<>();
-    ranges.forEach(
-        (term, range) -> {
-          if (!range.equals(other.ranges.get(term))) {
-            differing.add(term);
-          }
-        });
-    other.ranges.keySet().stream()
-        .filter(term -> !ranges.containsKey(term))
-        .forEach(differing::add);
+    List<Term> differing = new ArrayList<>(ranges.keySet());
+    differing.removeIf(term -> Objects.equals(ranges.get(term), other.ranges.get(term)));
+    other.ranges.keySet().stream().filter(it -> !ranges.containsKey(it)).forEach(differing::add);
     return differing;
   }
 
   private @Nullable Facts equal(Term one, Term other, boolean holds) {
     Term simple = terms.equal(one, other);
-    if (simple.head() != Term.Operator.EQUAL) {
+    if (simple.head() != Operator.EQUAL) {
       return assuming(simple, holds);
     }
     Term left = simple.operand(0);
@@ -154,20 +141,18 @@ public final class Facts {
     if (subject.isConstant()) {
       return (Terms.offsetOf(left) == Terms.offsetOf(right)) == holds ? this : null;
     }
+    long gap = Terms.offsetOf(right) - Terms.offsetOf(left);
     Term constant =
-        right.isConstant()
-            ? right.constant() instanceof Long ? terms.plus(right, -Terms.offsetOf(left)) : right
-            : terms.constant(
-                directionOf(left, right) * (Terms.offsetOf(right) - Terms.offsetOf(left)));
+        !right.isConstant()
+            ? terms.constant(directionOf(left, right) * gap)
+            : right.constant() instanceof Long ? terms.plus(right, gap) : right;
     Range range = rangeOf(subject);
     return with(subject, holds ? range.equalTo(constant) : range.otherThan(constant, terms));
   }
 
   private @Nullable Facts less(Term one, Term other, boolean holds) {
     if (one.isConstant() && other.isConstant()) {
-      return assuming(
-          terms.less(one, other).isConstant() ? terms.less(one, other) : terms.constant(holds),
-          holds);
+      return terms.less(one, other).isConstant() ? assuming(terms.less(one, other), holds) : this;
     } else if (other.constant() instanceof Long limit) {
       return below(Terms.baseOf(one), limit - Terms.offsetOf(one), holds);
     } else if (one.constant() instanceof Long limit) {
@@ -187,22 +172,18 @@ public final class Facts {
 
   private @Nullable Facts below(Term number, long limit, boolean holds) {
     Range range = rangeOf(number);
-    return with(
-        number,
-        holds
-            ? range.within(Long.MIN_VALUE, limit - 1, terms)
-            : range.within(limit, Long.MAX_VALUE, terms));
+    long least = holds ? Long.MIN_VALUE : limit;
+    return with(number, range.within(least, holds ? limit - 1 : Long.MAX_VALUE, terms));
   }
 
   /** Of the two bases, the older first; zero where they are the same. */
   private Term difference(Term one, Term other) {
     Term left = Terms.baseOf(one);
     Term right = Terms.baseOf(other);
+    List<Term> both = directionOf(one, other) > 0 ? List.of(left, right) : List.of(right, left);
     return left.equals(right)
         ? terms.constant(0)
-        : directionOf(one, other) > 0
-            ? terms.operation(Term.Operator.DIFFERENCE, left, right)
-            : terms.operation(Term.Operator.DIFFERENCE, right, left);
+        : terms.apply(Operator.DIFFERENCE, both, null, Term.Trait.NEVER_NULL);
   }
 
   private static int directionOf(Term one, Term other) {
@@ -234,8 +215,8 @@ public final class Facts {
     if (!(test.operand(1).constant() instanceof String part)) {
       return this;
     }
-    for (Term known : test.head() == Term.Operator.HAS_PREFIX ? ranges.keySet() : Set.<Term>of()) {
-      if (known.head() == Term.Operator.HAS_PREFIX
+    for (Term known : test.is(Operator.HAS_PREFIX) ? ranges.keySet() : Set.<Term>of()) {
+      if (known.is(Operator.HAS_PREFIX)
           && known.operand(0).equals(test.operand(0))
           && Boolean.TRUE.equals(simplest(known).constant())
           && known.operand(1).constant() instanceof String other
@@ -267,11 +248,7 @@ public final class Facts {
   }
 
   private Facts with(Map<Term, Range> known, Facts other) {
-    if (forgotten.containsAll(other.forgotten)) {
-      return new Facts(terms, known, forgotten);
-    }
     Set<Term> lost = new HashSet<>(forgotten);
-    lost.addAll(other.forgotten);
-    return new Facts(terms, known, lost);
+    return new Facts(terms, known, lost.addAll(other.forgotten) ? lost : forgotten);
   }
 }

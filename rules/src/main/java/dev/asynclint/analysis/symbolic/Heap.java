@@ -1,21 +1,25 @@
 package dev.asynclint.analysis.symbolic;
 
-import java.util.ArrayDeque;
+import static dev.asynclint.analysis.symbolic.Term.Trait.COUNT;
+import static dev.asynclint.analysis.symbolic.Term.Trait.NEVER_NULL;
+import static dev.asynclint.analysis.symbolic.Term.Trait.SHARED;
+
+import dev.asynclint.analysis.ir.Walks;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one path has written into objects. A slot that it has not written reads as a term, which is
- * the same until the object is changed in some unknown way.
+ * the same until the object is changed in some unknown way. Copies share the inner maps, which
+ * never change.
  */
-public final class Heap {
+public record Heap(Terms terms, Map<Term, Map<Object, Term>> objects) {
   /** The slots that are neither a field, a captured variable, an index nor a key. */
   public enum Slot {
     SIZE,
@@ -38,26 +42,12 @@ public final class Heap {
   /** A value that the object holds somewhere. */
   public record Held(Term value) {}
 
-  private final Terms terms;
-
-  /** The inner maps are shared between copies, and never change. */
-  private final Map<Term, Map<Object, Term>> objects;
-
   public Heap(Terms terms) {
     this(terms, new LinkedHashMap<>());
   }
 
-  private Heap(Terms terms, Map<Term, Map<Object, Term>> objects) {
-    this.terms = terms;
-    this.objects = objects;
-  }
-
   public Heap copy() {
     return new Heap(terms, new LinkedHashMap<>(objects));
-  }
-
-  public Set<Term> objects() {
-    return objects.keySet();
   }
 
   public Map<Object, Term> slotsOf(Term object) {
@@ -66,6 +56,13 @@ public final class Heap {
 
   public @Nullable Term written(Term object, Object slot) {
     return slotsOf(object).get(slot);
+  }
+
+  /** What has been written into the objects that outlive the record. */
+  public Map<Term, Map<Object, Term>> sharedPart() {
+    Map<Term, Map<Object, Term>> shared = new LinkedHashMap<>(objects);
+    shared.keySet().removeIf(object -> !object.is(SHARED));
+    return shared;
   }
 
   /** Whether the path has seen all that was ever put into the object. */
@@ -81,14 +78,44 @@ public final class Heap {
     List<Term> operands = new ArrayList<>(withVersion(object));
     if (slot instanceof Index element) {
       operands.add(element.index());
-    } else if (slot instanceof Key entry) {
-      operands.add(entry.key());
     }
-    return terms.apply(
-        slot instanceof Index || slot instanceof Key ? slot.getClass() : slot,
-        operands,
-        null,
-        traits);
+    return terms.apply(slot instanceof Index ? Index.class : slot, operands, null, traits);
+  }
+
+  public Term sizeOf(Term container) {
+    Term known = written(container, Slot.SIZE);
+    if (known != null || container.isConstant()) {
+      return known != null ? known : terms.length(container);
+    }
+    return terms.apply(Term.Operator.LENGTH, withVersion(container), null, NEVER_NULL, COUNT);
+  }
+
+  public Term isEmpty(Term container) {
+    return terms.equal(sizeOf(container), terms.constant(0));
+  }
+
+  /** The elements that the path has seen go in. */
+  public List<Term> elementsOf(Term container) {
+    Map<Object, Term> slots = new LinkedHashMap<>(slotsOf(container));
+    slots
+        .keySet()
+        .removeIf(at -> !(at instanceof Index || at instanceof Key || at instanceof Held));
+    return slots.values().stream().distinct().toList();
+  }
+
+  /** Gives a new container its elements, and returns it. */
+  public Term fill(Term container, List<Term> elements) {
+    Map<Object, Term> slots = new LinkedHashMap<>();
+    elements.forEach(element -> slots.put(new Index(terms.constant(slots.size())), element));
+    slots.put(Slot.SIZE, terms.constant(elements.size()));
+    objects.put(container, slots);
+    return container;
+  }
+
+  public void append(Term container, Term element) {
+    Term size = sizeOf(container);
+    write(container, new Index(size), element);
+    write(container, Slot.SIZE, terms.plus(size, 1));
   }
 
   /** The operands by which a term depends on the object as it is now. */
@@ -111,42 +138,25 @@ public final class Heap {
     }
   }
 
-  /** Unknown code has changed the object. It may still hold the objects that it did. */
-  public void forget(Term object, Term version) {
+  /**
+   * Unknown code has changed all but the fixed slots. It may have kept the objects in the others.
+   */
+  public void forget(Term object, Term version, Predicate<Object> isFixed) {
     Map<Object, Term> slots = new LinkedHashMap<>();
-    slotsOf(object)
-        .forEach(
-            (slot, value) -> {
-              if (slot != Slot.VERSION && !value.isConstant() && value.operands().isEmpty()) {
-                slots.put(new Held(value), value);
-              }
-            });
+    for (Map.Entry<Object, Term> slot : slotsOf(object).entrySet()) {
+      Term value = slot.getValue();
+      if (isFixed.test(slot.getKey())) {
+        slots.put(slot.getKey(), value);
+      } else if (slot.getKey() != Slot.VERSION && value.isSymbol()) {
+        slots.put(new Held(value), value);
+      }
+    }
     slots.put(Slot.VERSION, version);
     objects.put(object, slots);
   }
 
   /** The values, and all that they hold. What outlives the record is not looked into. */
   public Set<Term> reachableFrom(Collection<Term> values) {
-    Set<Term> reached = new LinkedHashSet<>(values);
-    Deque<Term> pending = new ArrayDeque<>(reached);
-    while (!pending.isEmpty()) {
-      Term next = pending.remove();
-      for (Term held : next.is(Term.Trait.SHARED) ? List.<Term>of() : slotsOf(next).values()) {
-        if (reached.add(held)) {
-          pending.add(held);
-        }
-      }
-    }
-    return reached;
-  }
-
-  @Override
-  public boolean equals(Object other) {
-    return other instanceof Heap heap && objects.equals(heap.objects);
-  }
-
-  @Override
-  public int hashCode() {
-    return objects.hashCode();
+    return Walks.from(values, next -> next.is(SHARED) ? List.of() : slotsOf(next).values());
   }
 }

@@ -1,5 +1,6 @@
 package dev.asynclint.analysis.symbolic;
 
+import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,7 +17,7 @@ record Range(long min, long max, @Nullable Term only, Set<Term> excluded) {
 
   /** With no fact about it. A remainder is taken to be of a number that is not negative. */
   static Range of(Term term) {
-    if (term.head() == Term.Operator.REMAINDER
+    if (term.head() == Expr.Operator.REMAINDER
         && term.operand(1).constant() instanceof Long divisor
         && divisor > 0) {
       return new Range(0, divisor - 1, null, Set.of());

@@ -8,7 +8,11 @@ import static dev.asynclint.analysis.symbolic.Term.Trait.OF_THE_RECORD;
 import static dev.asynclint.analysis.symbolic.Term.Trait.SHARED;
 import static dev.asynclint.analysis.symbolic.Term.Trait.VARYING;
 
+import dev.asynclint.analysis.symbolic.Term.Operator;
 import dev.asynclint.analysis.value.Value;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Names;
+import dev.asynclint.model.Type;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -25,26 +29,16 @@ public final class Terms {
   /** A larger term becomes a symbol, since terms share parts and are searched as trees. */
   private static final int MAX_SIZE = 48;
 
-  private record Key(Object head, List<Term> operands) {}
-
-  private final Map<Key, Term> all = new HashMap<>();
-  private final Map<Term, Integer> sizes = new HashMap<>();
+  private final Map<Object, Term> all = new HashMap<>();
 
   public Term constant(@Nullable Object value) {
-    Object plain =
-        value instanceof Character letter
-            ? (Object) (long) letter
-            : value instanceof Number number && number.doubleValue() == (double) number.longValue()
-                ? (Object) number.longValue()
-                : value;
-    return plain == null
-        ? make(new Term.Constant(null), List.of(), null)
-        : make(new Term.Constant(plain), List.of(), null, NEVER_NULL);
-  }
 
-  /** How many terms there are so far, which is the number of the next. */
-  public int count() {
-    return all.size();
+    Object plain = value instanceof Character letter ? (Object) (long) letter : value;
+    if (value instanceof Number number && number.doubleValue() == (double) number.longValue()) {
+      plain = number.longValue();
+    }
+    Term.Constant head = new Term.Constant(plain);
+    return plain == null ? symbol(head, null) : symbol(head, null, NEVER_NULL);
   }
 
   public Term nothing() {
@@ -74,11 +68,10 @@ public final class Terms {
   }
 
   public Term not(Term condition) {
-    return condition.constant() instanceof Boolean holds
-        ? constant(!holds)
-        : condition.head() == Term.Operator.NOT
-            ? condition.operand(0)
-            : operation(Term.Operator.NOT, condition);
+    if (condition.constant() instanceof Boolean holds) {
+      return constant(!holds);
+    }
+    return condition.is(Operator.NOT) ? condition.operand(0) : operation(Operator.NOT, condition);
   }
 
   public Term equal(Term one, Term other) {
@@ -98,7 +91,7 @@ public final class Terms {
     return (right.isNull() && left.is(NEVER_NULL))
             || (left.is(ALLOCATED) && (right.is(ALLOCATED) || right.isConstant()))
         ? constant(false)
-        : operation(Term.Operator.EQUAL, left, right);
+        : operation(Operator.EQUAL, left, right);
   }
 
   public Term isNull(Term value) {
@@ -108,23 +101,71 @@ public final class Terms {
   public Term less(Term one, Term other) {
     return one.constant() instanceof Number left && other.constant() instanceof Number right
         ? constant(left.doubleValue() < right.doubleValue())
-        : operation(Term.Operator.LESS, one, other);
+        : operation(Operator.LESS, one, other);
   }
 
   public Term plus(Term base, long offset) {
     if (base.constant() instanceof Long number) {
       return constant(number + offset);
-    } else if (base.head() == Term.Operator.SUM) {
+    } else if (base.is(Operator.SUM)) {
       return plus(base.operand(0), offset + offsetOf(base));
     }
-    return offset == 0 ? base : operation(Term.Operator.SUM, base, constant(offset));
+    return offset == 0 ? base : operation(Operator.SUM, base, constant(offset));
+  }
+
+  public Term arithmetic(Expr.Operator operator, Term left, Term right) {
+    boolean isText = left.constant() instanceof String || right.constant() instanceof String;
+    if (!isText && right.constant() instanceof Long number) {
+      if (operator == Expr.Operator.PLUS || operator == Expr.Operator.MINUS) {
+        return plus(left, operator == Expr.Operator.PLUS ? number : -number);
+      } else if (left.constant() instanceof Long whole
+          && number != 0
+          && operator != Expr.Operator.DIVIDED) {
+        return constant(operator == Expr.Operator.TIMES ? whole * number : whole % number);
+      }
+    } else if (!isText
+        && operator == Expr.Operator.PLUS
+        && left.constant() instanceof Long number) {
+      return plus(right, number);
+    }
+    return operation(operator, left, right);
+  }
+
+  /** The same function of other operands. */
+  public Term like(Term term, List<Term> operands) {
+    Term left = operands.get(0);
+    Term right = operands.get(operands.size() - 1);
+    if (term.is(Operator.NOT) || term.is(Operator.SUM)) {
+      return term.is(Operator.NOT) ? not(left) : plus(left, offsetOf(term));
+    } else if (term.is(Operator.EQUAL) || term.is(Operator.LESS)) {
+      return term.is(Operator.EQUAL) ? equal(left, right) : less(left, right);
+    } else if (term.head() instanceof Expr.Operator by && operands.size() == 2) {
+      return arithmetic(by, left, right);
+    }
+    return make(term.head(), operands, term.origin(), term.traits.toArray(Term.Trait[]::new));
+  }
+
+  /** What a field of the type holds before it is set. */
+  public Term defaultOf(Type type) {
+    boolean isNumber = Names.isPlainValue(type) && type.packageName().isEmpty();
+    return constant(type.name().equals("boolean") ? (Object) false : isNumber ? (Object) 0 : null);
+  }
+
+  /** A whole number that is ordered as the floating-point one is, for {@link Facts} to compare. */
+  public Term rank(Term real) {
+    if (!(real.constant() instanceof Number number)) {
+      return operation(Double.class, real);
+    }
+    return constant(
+        (long) Math.signum(number.doubleValue())
+            * Double.doubleToLongBits(Math.abs(number.doubleValue())));
   }
 
   /** Of a string. */
   public Term length(Term text) {
     return text.constant() instanceof String known
         ? constant(known.length())
-        : make(Term.Operator.LENGTH, List.of(text), null, NEVER_NULL, COUNT);
+        : make(Operator.LENGTH, List.of(text), null, NEVER_NULL, COUNT);
   }
 
   public Term operation(Object operator, Term... operands) {
@@ -133,44 +174,37 @@ public final class Terms {
 
   /** A sum without its constant. */
   public static Term baseOf(Term number) {
-    return number.head() == Term.Operator.SUM ? number.operand(0) : number;
+    return number.is(Operator.SUM) ? number.operand(0) : number;
   }
 
   public static long offsetOf(Term number) {
-    return number.head() == Term.Operator.SUM && number.operand(1).constant() instanceof Long offset
+    return number.is(Operator.SUM) && number.operand(1).constant() instanceof Long offset
         ? offset
         : 0;
   }
 
   private Term make(
       Object head, List<Term> operands, @Nullable Value origin, Term.Trait... traits) {
-    Key key = new Key(head, operands);
+    Object key = List.of(head, operands);
     Term term = all.get(key);
     if (term == null) {
       int size = 1;
       for (Term operand : operands) {
-        size += sizes.getOrDefault(operand, 1);
+        size += operand.size;
       }
       boolean isTooLarge =
           size > MAX_SIZE && !(head instanceof Term.Operator || head instanceof Term.IsA);
-      term =
-          new Term(
-              all.size(),
-              isTooLarge ? key : head,
-              isTooLarge ? List.of() : operands,
-              traitsOf(operands, traits),
-              origin);
+      Object name = isTooLarge ? key : head;
+      List<Term> parts = isTooLarge ? List.of() : operands;
+      term = new Term(all.size(), name, parts, traitsOf(operands, traits), origin);
       all.put(key, term);
-      if (!isTooLarge && size > 1) {
-        sizes.put(term, size);
-      }
     }
     return term;
   }
 
   private static Set<Term.Trait> traitsOf(List<Term> sources, Term.Trait... own) {
     Set<Term.Trait> traits = EnumSet.noneOf(Term.Trait.class);
-    sources.forEach(source -> traits.addAll(source.traits()));
+    sources.forEach(source -> traits.addAll(source.traits));
     traits.retainAll(INHERITED);
     Collections.addAll(traits, own);
     return traits;

@@ -17,32 +17,19 @@ import org.jspecify.annotations.Nullable;
 public final class Trace {
   public static final Trace EMPTY = new Trace(null, null);
 
-  /**
-   * One place on the way.
-   *
-   * @param action what the code does there, such as "calls PriceDao.find"
-   * @param callee such as "PriceDao.find"; null for a step that is no call
-   */
+  /** One place on the way. The action is as in "calls Dao.find"; only a call has a callee. */
   public record Step(Code code, Span span, String action, @Nullable String callee) {
     /** The named class around an anonymous or a local one, whose number is not stable. */
     private static final Pattern IN_A_METHOD = Pattern.compile("([^.$]+)\\$\\d");
 
     private static final Pattern COMPILED_LAMBDA = Pattern.compile("lambda\\$([^$]+)\\$.*");
 
-    /** A step that is no call. */
-    public Step(Code code, Span span, String action) {
-      this(code, span, action, null);
-    }
-
     public static Step calling(Call call, Frame frame) {
       String callee = call.toString();
       return new Step(frame.code(), call.span(), "calls " + callee, callee);
     }
 
-    /**
-     * What happens here, in words that outlive moved lines: the call and the method that holds it,
-     * such as {@code Semaphore.acquire in Dao.find}, or else the method alone.
-     */
+    /** In words that outlive moved lines, such as {@code Semaphore.acquire in Dao.find}. */
     public String cause() {
       return callee == null ? holder() : callee + " in " + holder();
     }
@@ -76,6 +63,15 @@ public final class Trace {
 
   public static Trace of(Step step) {
     return EMPTY.after(step);
+  }
+
+  /** The steps are given innermost first. */
+  public static Trace along(List<Step> steps) {
+    Trace trace = EMPTY;
+    for (Step step : steps) {
+      trace = trace.after(step);
+    }
+    return trace;
   }
 
   /** This trace with the step in front. */

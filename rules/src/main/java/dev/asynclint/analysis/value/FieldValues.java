@@ -1,8 +1,8 @@
 package dev.asynclint.analysis.value;
 
-import dev.asynclint.model.Body;
-import dev.asynclint.model.Call;
+import dev.asynclint.analysis.ir.Walks;
 import dev.asynclint.model.Closure;
+import dev.asynclint.model.Code;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
@@ -13,73 +13,55 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The origins of a field: all that its object's own classes assign to it. */
 final class FieldValues {
   private record Slot(@Nullable Value object, Field field) {}
 
-  /** An assignment, and the closures that lie between it and its method. */
-  private record Store(Method method, List<Closure> closures, Expr.FieldRead target, Expr value) {}
-
-  private final Scope scope;
-  private final Frames frames;
   private final Values values;
   private final Function<Values, List<Value.Made>> constructions;
   private final Map<Slot, Set<Value>> known = new HashMap<>();
-  private final Map<List<Object>, List<Store>> stores = new HashMap<>();
 
-  FieldValues(
-      Scope scope, Frames frames, Values values, Function<Values, List<Value.Made>> constructions) {
-    this.scope = scope;
-    this.frames = frames;
+  FieldValues(Values values, Function<Values, List<Value.Made>> constructions) {
     this.values = values;
     this.constructions = constructions;
   }
 
   Set<Value> of(Expr.FieldRead read, Frame frame) {
     Field field = read.field();
-    if (read.target() == null) {
+    if (field.owner().name().equals("java.lang.Boolean") && field.type() == field.owner()) {
+      return Set.of(new Value.Constant(Boolean.valueOf(field.name())));
+    } else if (read.target() == null) {
       return field.isEnumConstant() ? Set.of(new Value.Constant(field)) : of(new Slot(null, field));
     }
     Set<Value> origins = new LinkedHashSet<>();
     for (Value object : values.of(read.target(), frame)) {
-      boolean exact = object instanceof Value.Made || object instanceof Value.Self;
-      Type type = object.type();
-      Type bound = type != null && type.ancestry().contains(field.owner()) ? type : field.owner();
-      if (!(object instanceof Value.Constant)) {
-        origins.addAll(of(new Slot(exact ? object : Value.Unknown.instanceOf(bound), field)));
-      }
+      boolean isExact = object instanceof Value.Made || object instanceof Value.Self;
+      Value holder = isExact ? object : Value.Unknown.instanceOf(object.typeWithin(field.owner()));
+      origins.addAll(object instanceof Value.Constant ? Set.of() : of(new Slot(holder, field)));
     }
     return origins;
   }
 
   private Set<Value> of(Slot slot) {
-    Set<Value> origins = known.get(slot);
-    if (origins == null) {
-      known.put(slot, Set.of());
-      origins = compute(slot);
-      known.put(slot, origins);
+    Set<Value> found = known.putIfAbsent(slot, Set.of());
+    if (found != null) {
+      return found;
     }
-    return origins;
-  }
-
-  private Set<Value> compute(Slot slot) {
     Field field = slot.field();
-    Value object = slot.object();
-    Type type = object == null ? null : object.type();
+    Type type = slot.object() == null ? null : slot.object().type();
     Set<Value> origins = new LinkedHashSet<>();
     for (Type owner : type == null ? List.of(field.owner()) : type.ancestry()) {
-      for (Store store : storesIn(owner, field)) {
-        for (Frame frame : framesOf(store, object)) {
-          origins.addAll(values.soFar(store.value(), frame));
+      for (Method method : values.scope().follows(owner) ? owner.methods() : List.<Method>of()) {
+        if (method.mayAssign(field) && method.body() != null) {
+          collect(slot, method, isOwn -> framesOf(method, isOwn, slot.object()), origins);
         }
       }
     }
-
     if (origins.size() > 1 || !field.isFinal()) {
       origins.remove(Value.Constant.NULL);
     }
@@ -88,73 +70,52 @@ final class FieldValues {
     } else if (!field.isFinal() && origins.stream().anyMatch(Value.Constant.class::isInstance)) {
       origins.add(Value.Unknown.SET_ELSEWHERE);
     }
+    known.put(slot, origins);
     return origins;
   }
 
-  private List<Frame> framesOf(Store store, @Nullable Value object) {
-    Method method = store.method();
+  /** The frames of the code depend on whether an assignment is to its own object. */
+  private void collect(
+      Slot slot, Code code, Function<Boolean, List<Frame>> frames, Set<Value> origins) {
+    for (Node node : Objects.requireNonNull(code.body()).nodes()) {
+      if (node instanceof Expr.Assign assign
+          && assign.target() instanceof Expr.FieldRead target
+          && target.field() == slot.field()) {
+        frames
+            .apply(target.target() instanceof Expr.This)
+            .forEach(frame -> origins.addAll(values.soFar(assign.value(), frame)));
+      } else if (node instanceof Closure lambda) {
+        Function<Frame, Frame> within =
+            outer -> values.frames().of(lambda, new Value.Lambda(lambda, outer));
+        collect(
+            slot, lambda, frames.andThen(outer -> outer.stream().map(within).toList()), origins);
+      }
+    }
+  }
+
+  private List<Frame> framesOf(Method method, boolean isOwn, @Nullable Value object) {
     List<Value.Made> made =
         object instanceof Value.Made one
             ? List.of(one)
             : object instanceof Value.Self ? constructions.apply(values) : List.of();
-    List<Frame> outer = new ArrayList<>();
-    if (method.isConstructor() && !made.isEmpty()) {
-      made.forEach(one -> addConstructorFrames(one.call(), one.frame(), method, outer, 0));
-    } else if (object == null || !(store.target().target() instanceof Expr.This)) {
-      outer.add(frames.unbound(method));
-    } else {
-      outer.add(frames.of(method, object, List.of()));
+    if (!method.isConstructor() || made.isEmpty()) {
+      return List.of(
+          (object != null && isOwn)
+              ? values.frames().of(method, object)
+              : values.frames().unbound(method));
     }
-    for (Closure closure : store.closures()) {
-      outer.replaceAll(frame -> frames.of(closure, new Value.Lambda(closure, frame), List.of()));
-    }
-    return outer;
+    List<Frame> first = new ArrayList<>();
+    made.forEach(one -> first.addAll(values.callees().of(one.call(), one.frame()).frames()));
+    return Walks.from(first, this::delegatesOf).stream()
+        .filter(each -> each.code() == method)
+        .toList();
   }
 
-  /** Follows {@code this(..)} and {@code super(..)} to the wanted constructor. */
-  private void addConstructorFrames(
-      Call call, Frame caller, Method wanted, List<Frame> found, int depth) {
-    for (Frame frame : values.callees().of(call, caller).frames()) {
-      if (frame.code() == wanted) {
-        found.add(frame);
-      } else if (depth < 32) {
-        for (Node node : frame.body().nodes()) {
-          if (node instanceof Call next
-              && next.dispatch() == Call.Dispatch.DIRECT
-              && next.method().isConstructor()) {
-            addConstructorFrames(next, frame, wanted, found, depth + 1);
-          }
-        }
-      }
-    }
-  }
-
-  private List<Store> storesIn(Type type, Field field) {
-    List<Store> found = stores.get(List.of(type, field));
-    if (found == null) {
-      found = new ArrayList<>();
-      for (Method method : scope.follows(type) ? type.methods() : List.<Method>of()) {
-        Body body = method.mayAssign(field) ? method.body() : null;
-        if (body != null) {
-          collect(field, method, List.of(), body, found);
-        }
-      }
-      stores.put(List.of(type, field), found);
-    }
-    return found;
-  }
-
-  private static void collect(
-      Field field, Method method, List<Closure> closures, Body body, List<Store> found) {
-    for (Node node : body.nodes()) {
-      if (node instanceof Expr.Assign assign
-          && assign.target() instanceof Expr.FieldRead target
-          && target.field() == field) {
-        found.add(new Store(method, closures, target, assign.value()));
-      } else if (node instanceof Closure closure) {
-        List<Closure> deeper = Stream.concat(closures.stream(), Stream.of(closure)).toList();
-        collect(field, method, deeper, closure.body(), found);
-      }
-    }
+  /** What {@code this(..)} and {@code super(..)} run. */
+  private List<Frame> delegatesOf(Frame constructor) {
+    return constructor.body().calls().stream()
+        .filter(call -> call.method().isConstructor() && !call.isNew())
+        .flatMap(call -> values.callees().of(call, constructor).frames().stream())
+        .toList();
   }
 }

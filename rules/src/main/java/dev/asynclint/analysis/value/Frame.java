@@ -1,16 +1,13 @@
 package dev.asynclint.analysis.value;
 
+import dev.asynclint.analysis.ir.Walks;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Code;
-import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Type;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -29,8 +26,7 @@ public final class Frame {
    * @param caller set only for a method that returns a future, so that each call has its own
    * @param strangerDepth how many calls deep this lies in third-party jars
    * @param approximate whether origins were dropped to keep the number of frames finite
-   * @param underAGuess whether it is reached through a choice of implementations, away from the
-   *     result
+   * @param underAGuess whether a choice of implementations leads to it, away from the result
    */
   record Context(
       Code code,
@@ -43,24 +39,20 @@ public final class Frame {
       boolean underAGuess) {}
 
   private final Context context;
-  private final Body body;
-  private final int nesting;
-  private final boolean seesTheResult;
 
-  Frame(Context context, Body body) {
+  /** The longest chain of frames that this one refers to through its values. */
+  final int nesting;
+
+  /** Whether the result is among its arguments, or those of the code that made its values. */
+  final boolean seesTheResult;
+
+  Frame(Context context) {
     this.context = context;
-    this.body = body;
-    boolean sees = false;
-    int deepest = 0;
-    for (Set<Value> origins : context.arguments()) {
-      sees |= origins.contains(new Value.Result());
-    }
-    for (Frame referenced : referencedFrames()) {
-      sees |= referenced.seesTheResult;
-      deepest = Math.max(deepest, referenced.nesting);
-    }
-    this.seesTheResult = sees;
-    this.nesting = 1 + deepest;
+    List<Frame> referenced = referencedFrames();
+    this.nesting = 1 + referenced.stream().mapToInt(frame -> frame.nesting).max().orElse(0);
+    this.seesTheResult =
+        referenced.stream().anyMatch(frame -> frame.seesTheResult)
+            || context.arguments().stream().anyMatch(each -> each.contains(new Value.Result()));
   }
 
   public Code code() {
@@ -68,7 +60,7 @@ public final class Frame {
   }
 
   public Body body() {
-    return body;
+    return Objects.requireNonNull(code().body());
   }
 
   /** The method that is the code, or in which it is written. */
@@ -76,7 +68,7 @@ public final class Frame {
     return code() instanceof Closure closure ? closure.host() : (Method) code();
   }
 
-  /** Whether the control flow is the user's own; that of a class file is only a sketch. */
+  /** False for a class file. */
   public boolean isSource() {
     return code().owner().provenance() == Type.Provenance.SOURCE;
   }
@@ -102,46 +94,25 @@ public final class Frame {
     return index < context.arguments().size() ? context.arguments().get(index) : Set.of();
   }
 
-  boolean isUnderAGuess() {
+  /** Whether a choice of implementations leads to it, away from the result. */
+  public boolean isUnderAGuess() {
     return context.underAGuess();
-  }
-
-  /** Whether the result is among its arguments, or those of the code that made its values. */
-  boolean seesTheResult() {
-    return seesTheResult;
   }
 
   int strangerDepth() {
     return context.strangerDepth();
   }
 
-  /** The longest chain of frames that this one refers to through its values. */
-  int nesting() {
-    return nesting;
-  }
-
   /** Whether the frame was given something that another run of the same code made. */
   boolean isRecursive() {
-    Set<Frame> seen = new HashSet<>();
-    Deque<Frame> pending = new ArrayDeque<>(referencedFrames());
-    while (!pending.isEmpty()) {
-      Frame frame = pending.remove();
-      if (frame.code() == code()) {
-        return true;
-      }
-      frame.referencedFrames().stream().filter(seen::add).forEach(pending::add);
-    }
-    return false;
+    return Walks.from(referencedFrames(), Frame::referencedFrames).stream()
+        .anyMatch(frame -> frame.code() == code());
   }
 
-  /** Whether an enum constant or a string was passed, on which the code may switch. */
-  public boolean hasNamedConstant() {
-    return context.arguments().stream()
-        .flatMap(Set::stream)
-        .anyMatch(
-            value ->
-                value instanceof Value.Constant given
-                    && (given.constant() instanceof Field || given.constant() instanceof String));
+  /** The async function, if this is its own code. */
+  @Nullable Type function() {
+    Frame outer = enclosing();
+    return self() instanceof Value.Self own ? own.type() : outer == null ? null : outer.function();
   }
 
   private List<Frame> referencedFrames() {

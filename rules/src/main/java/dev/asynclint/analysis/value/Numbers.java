@@ -5,134 +5,105 @@ import dev.asynclint.model.Expr;
 import dev.asynclint.model.Field;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Names;
-import dev.asynclint.model.Stmt;
-import java.util.Map;
-import java.util.Objects;
+import dev.asynclint.model.Node;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the constants that a compiler would, and conversions between units of time. */
-public final class Numbers {
+public record Numbers(Values values, Frame frame) {
   private static final int MAX_DEPTH = 8;
-  private static final Map<String, TimeUnit> UNITS_IN_NAMES =
-      Map.of(
-          "Nanos",
-          TimeUnit.NANOSECONDS,
-          "Micros",
-          TimeUnit.MICROSECONDS,
-          "Millis",
-          TimeUnit.MILLISECONDS,
-          "Seconds",
-          TimeUnit.SECONDS,
-          "Minutes",
-          TimeUnit.MINUTES,
-          "Hours",
-          TimeUnit.HOURS,
-          "Days",
-          TimeUnit.DAYS);
 
-  private final Frame frame;
-  private final Values values;
-
-  private Numbers(Frame frame, Values values) {
-    this.frame = frame;
-    this.values = values;
-  }
+  /** How methods name the units, in the order of {@link TimeUnit}. */
+  private static final List<String> UNITS =
+      List.of("Nanos", "Micros", "Millis", "Seconds", "Minutes", "Hours", "Days");
 
   /** Null where the expression does not always have one whole value. */
-  public static @Nullable Long whole(Expr expr, Frame frame, Values values) {
-    return new Numbers(frame, values).whole(expr, 0);
+  public @Nullable Long whole(@Nullable Expr expr) {
+    return expr == null ? null : whole(expr, 0);
   }
 
-  public static @Nullable TimeUnit unit(@Nullable Expr expr, Frame frame, Values values) {
+  public @Nullable TimeUnit unit(@Nullable Expr expr) {
     Value.Constant constant = expr == null ? null : values.constant(expr, frame);
-    return constant != null
+    return (constant != null
             && constant.constant() instanceof Field unit
-            && unit.owner().name().equals(Names.TIME_UNIT)
+            && unit.owner().name().equals(Names.TIME_UNIT))
         ? TimeUnit.valueOf(unit.name())
         : null;
   }
 
   private @Nullable Long whole(Expr written, int depth) {
     Value.Constant constant = values.constant(written, frame);
-    if (constant != null) {
-      return constant.constant() instanceof Integer || constant.constant() instanceof Long
-          ? Long.valueOf(((Number) constant.constant()).longValue())
-          : null;
+    if (constant != null || depth == MAX_DEPTH) {
+      Object value = constant == null ? null : constant.constant();
+      return value instanceof Integer small
+          ? Long.valueOf(small)
+          : value instanceof Long large ? large : null;
     }
     Expr expr = definition(written);
-    if (depth == MAX_DEPTH) {
-      return null;
-    } else if (expr instanceof Expr.Operation sum && sum.operator().isArithmetic()) {
+    if (expr instanceof Expr.Operation sum && sum.operator().isArithmetic()) {
       Long left = whole(sum.operands().get(0), depth + 1);
       Long right = whole(sum.operands().get(1), depth + 1);
-      return left == null || right == null ? null : apply(sum.operator(), left, right, depth == 0);
+      return (left == null || right == null)
+          ? null
+          : apply(sum.operator(), (double) left, (double) right, depth == 0);
     }
     return expr instanceof Call call ? converted(call, depth + 1) : null;
   }
 
   /**
-   * Past the range of an int, or with a remainder before the last step, the result depends on
-   * casts, which the model drops.
+   * Past an int, or with a remainder before the last step, it depends on casts, which are dropped.
    */
-  private static @Nullable Long apply(
-      Expr.Operator operator, long left, long right, boolean isLast) {
+  private static @Nullable Long apply(Expr.Operator by, double left, double right, boolean isLast) {
     double result =
-        switch (operator) {
-          case PLUS -> (double) left + right;
-          case MINUS -> (double) left - right;
-          case TIMES -> (double) left * right;
-          default -> (double) left / right;
+        switch (by) {
+          case PLUS -> left + right;
+          case MINUS -> left - right;
+          case TIMES -> left * right;
+          default -> left / right;
         };
-    return (isLast || result == Math.rint(result))
-            && Math.abs(result) <= Integer.MAX_VALUE
-            && Math.abs((double) left) <= Integer.MAX_VALUE
+    boolean isAnInt = Math.max(Math.abs(result), Math.abs(left)) <= Integer.MAX_VALUE;
+    return (isAnInt && (isLast || result == Math.rint(result)))
         ? Long.valueOf((long) result)
         : null;
   }
 
   /** As in {@code SECONDS.toMillis(5)} and {@code Duration.ofSeconds(5).toMillis()}. */
   private @Nullable Long converted(Call call, int depth) {
-    TimeUnit to = UNITS_IN_NAMES.get(call.method().name().replaceFirst("^(to|get)", ""));
+    TimeUnit to = unitIn(call);
     Expr receiver = call.receiver();
     if (to == null || receiver == null) {
       return null;
     }
     Call amount =
-        definition(receiver) instanceof Call duration
-                && duration.method().owner().name().equals("java.time.Duration")
+        (definition(receiver) instanceof Call duration
+                && duration.receiverType().name().equals("java.time.Duration"))
             ? duration
             : call;
     TimeUnit from =
-        amount == call
-            ? unit(receiver, frame, values)
-            : UNITS_IN_NAMES.get(amount.method().name().replaceFirst("^of", ""));
-    Long count =
-        from == null || amount.arguments().size() != 1
-            ? null
-            : whole(amount.arguments().get(0), depth);
-    return from == null || count == null ? null : to.convert(count, from);
+        amount == call ? unit(receiver) : amount.receiver() == null ? unitIn(amount) : null;
+    Long count = amount.arguments().size() == 1 ? whole(amount.arguments().get(0), depth) : null;
+    return (from == null || count == null) ? null : to.convert(count, from);
+  }
+
+  private static @Nullable TimeUnit unitIn(Call call) {
+    int unit = UNITS.indexOf(call.method().name().replaceFirst("^(to|get|of)", ""));
+    return unit < 0 ? null : List.of(TimeUnit.values()).get(unit);
   }
 
   /** What a variable that is assigned once, or a static final field, was given. */
   private Expr definition(Expr expr) {
-    if (expr instanceof Expr.FieldRead read && read.target() == null && read.field().isFinal()) {
-      return read.field().owner().methods().stream()
-          .filter(
-              method ->
-                  method.name().equals(Method.STATIC_INITIALIZER) && values.scope().canSee(method))
-          .flatMap(method -> Objects.requireNonNull(method.body()).block().statements().stream())
-          .flatMap(
-              statement ->
-                  statement instanceof Stmt.Evaluate step
-                          && step.expression() instanceof Expr.Assign assign
-                          && assign.target().equals(read)
-                      ? Stream.of(assign.value())
-                      : Stream.empty())
-          .findFirst()
-          .orElse(expr);
+    if (expr instanceof Expr.FieldRead read
+        && read.target() == null
+        && read.field().isFinal()
+        && values.scope().follows(read.field().owner())) {
+      List<Node> stores =
+          read.field().owner().methodsNamed(Method.STATIC_INITIALIZER).stream()
+              .flatMap(initializer -> initializer.nodesAndClosures().stream())
+              .filter(node -> node instanceof Expr.Assign assign && assign.target().equals(read))
+              .toList();
+      return stores.size() == 1 ? ((Expr.Assign) stores.get(0)).value() : expr;
     }
-    return values.scope().definitions(frame.body()).lookThrough(expr);
+    return values.scope().cfg(frame).lookThrough(expr);
   }
 }

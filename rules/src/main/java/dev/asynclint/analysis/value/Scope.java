@@ -1,19 +1,23 @@
 package dev.asynclint.analysis.value;
 
 import dev.asynclint.analysis.ir.Bodies;
+import dev.asynclint.analysis.ir.Cfg;
 import dev.asynclint.catalogue.Catalogue;
 import dev.asynclint.catalogue.Effect;
 import dev.asynclint.catalogue.Entry;
 import dev.asynclint.catalogue.Library;
 import dev.asynclint.catalogue.Meaning;
-import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
+import dev.asynclint.model.Code;
+import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Program;
 import dev.asynclint.model.SourceFile;
 import dev.asynclint.model.Text;
 import dev.asynclint.model.Type;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,25 +30,20 @@ public final class Scope {
   private final Program program;
   private final Bodies bodies = new Bodies();
   private final Map<Call, Optional<Meaning>> meanings = new HashMap<>();
+  private final Map<Method, Optional<Meaning>> conventions = new HashMap<>();
   private final Catalogue catalogue;
   private final Function<SourceFile, Catalogue> catalogues;
   private final Set<String> organisations;
   private final Map<Call, Optional<Entry>> entries = new HashMap<>();
+  private final Map<Call, Optional<Entry>> openings = new HashMap<>();
   private final Map<Type, Boolean> followed = new HashMap<>();
-  private final Map<Body, Definitions> definitions = new HashMap<>();
-
-  private final Map<Body, Nesting> nestings = new HashMap<>();
 
   private final Map<SourceFile, Text> texts = new HashMap<>();
 
-  /**
-   * A view of the program for the functions that share a catalogue.
-   *
-   * @param catalogue that of the function under check
-   * @param catalogues that of each file, since a helper's module may describe its own clients
-   */
+  /** The first catalogue is the function's. A helper's module may describe clients of its own. */
   public Scope(Program program, Catalogue catalogue, Function<SourceFile, Catalogue> catalogues) {
-    this.catalogues = catalogues;
+    Map<SourceFile, Catalogue> byFile = new HashMap<>();
+    this.catalogues = file -> byFile.computeIfAbsent(file, catalogues);
     this.program = program;
     this.catalogue = catalogue;
     this.organisations =
@@ -58,8 +57,14 @@ public final class Scope {
   /** What the call does to plain values and containers; null where that is not catalogued. */
   public @Nullable Meaning meaning(Call call) {
     return meanings
-        .computeIfAbsent(
-            call, c -> Optional.ofNullable(catalogue.meaningOf(c.receiverType(), c.method())))
+        .computeIfAbsent(call, c -> Optional.ofNullable(catalogue.meaningOf(c)))
+        .orElse(null);
+  }
+
+  /** What a method of this name usually does, for one whose code is not seen. */
+  public @Nullable Meaning convention(Call call) {
+    return conventions
+        .computeIfAbsent(call.method(), m -> Optional.ofNullable(catalogue.conventionOf(m)))
         .orElse(null);
   }
 
@@ -84,13 +89,17 @@ public final class Scope {
 
   /** The entry by which the call makes or takes something that holds threads or connections. */
   public @Nullable Entry opening(Call call) {
+    return openings.computeIfAbsent(call, c -> Optional.ofNullable(findOpening(c))).orElse(null);
+  }
+
+  private @Nullable Entry findOpening(Call call) {
     Method method = call.method();
     Entry entry = lookUp(call, Effect.Topic.OWNING);
     if (entry != null || follows(method.owner())) {
       return entry;
     }
     boolean builds = method.name().equals("build") && call.arguments().isEmpty();
-    return builds || call.dispatch() == Call.Dispatch.NEW
+    return builds || call.isNew()
         ? catalogue.about(builds ? method.returnType() : method.owner(), Effect.RELEASES::equals)
         : null;
   }
@@ -106,37 +115,50 @@ public final class Scope {
 
   /** Whether calls into the type are followed: all but the JDK and catalogued libraries. */
   public boolean follows(Type type) {
-    return followed.computeIfAbsent(
-        type,
-        t ->
-            switch (t.provenance()) {
-              case SOURCE, CLASS_DIRECTORY -> true;
-              case JAR ->
-                  !catalogue.covers(t) || program.sourcePackages().contains(t.packageName());
-              case SIGNATURE, UNRESOLVED -> false;
-            });
+    return switch (type.provenance()) {
+      case SOURCE, CLASS_DIRECTORY -> true;
+      case JAR ->
+          followed.computeIfAbsent(
+              type,
+              t -> !catalogue.covers(t) || program.sourcePackages().contains(t.packageName()));
+      case SIGNATURE, UNRESOLVED -> false;
+    };
   }
 
-  public boolean canSee(Method method) {
-    return follows(method.owner()) && method.body() != null;
+  public boolean canSee(Code code) {
+    return follows(code.owner()) && code.body() != null;
   }
 
   /** Whether the type is in a jar whose packages have nothing in common with the sources'. */
-  boolean isStranger(Type type) {
+  public boolean isStranger(Type type) {
     return type.provenance() == Type.Provenance.JAR
         && !organisations.contains(organisation(type.packageName()));
   }
 
-  public Definitions definitions(Body body) {
-    return definitions.computeIfAbsent(body, Definitions::new);
+  public Cfg cfg(Frame frame) {
+    return bodies.cfgOf(frame.body());
+  }
+
+  /**
+   * The elements that a factory such as {@code singletonList} is given; null for any other call.
+   */
+  public @Nullable List<Expr> elementsOf(Call call) {
+    Meaning meaning = meaning(call);
+    return (meaning == Meaning.LISTS || meaning == Meaning.LISTS_NON_NULL)
+        ? call.arguments()
+        : null;
+  }
+
+  /** The classes that an object of the type can have, as far as the sources show. */
+  public List<Type> concreteTypes(Type bound) {
+    Set<Type> types = new LinkedHashSet<>(List.of(bound));
+    types.addAll(program.subtypesOf(bound.name()));
+    types.removeIf(type -> type.isAbstract() || !type.ancestry().contains(bound));
+    return List.copyOf(types);
   }
 
   public Text text(SourceFile file) {
     return texts.computeIfAbsent(file, unused -> new Text(file.text()));
-  }
-
-  public Nesting nesting(Frame frame) {
-    return nestings.computeIfAbsent(frame.body(), body -> new Nesting(body, definitions(body)));
   }
 
   /** The method that runs when the given one is called on an instance of exactly this type. */
@@ -148,18 +170,16 @@ public final class Scope {
     boolean found = false;
     for (Type ancestor : type.ancestry()) {
       for (Method candidate : ancestor.methodsNamed(called.name())) {
-        if (candidate.overrides(called) && (!found || supersedes(candidate, best))) {
+        // Ancestry is nearest first, but interfaces can list a default before its override.
+        boolean isNearer =
+            !found || (ancestor != best.owner() && ancestor.ancestry().contains(best.owner()));
+        if (candidate.overrides(called) && isNearer) {
           best = candidate;
           found = true;
         }
       }
     }
     return best;
-  }
-
-  /** Ancestry is nearest first, but interfaces can list a default before its override. */
-  private static boolean supersedes(Method later, Method earlier) {
-    return later.owner() != earlier.owner() && later.owner().ancestry().contains(earlier.owner());
   }
 
   private static String organisation(String packageName) {

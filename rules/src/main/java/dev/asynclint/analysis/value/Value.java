@@ -19,6 +19,12 @@ public sealed interface Value {
     return null;
   }
 
+  /** Its type where that is narrower than the declared one, and else the declared one. */
+  default Type typeWithin(Type declared) {
+    Type own = type();
+    return (own != null && own.ancestry().contains(declared)) ? own : declared;
+  }
+
   /** The {@code ResultFuture} or future that Flink passes to an entry point. */
   record Result() implements Value {}
 
@@ -65,11 +71,7 @@ public sealed interface Value {
   /** An array written out with its elements. */
   record Array(List<Expr> elements, Frame frame) implements Value {}
 
-  /**
-   * Anything else.
-   *
-   * @param holder the variable, field or type that the value was read from, as its identity
-   */
+  /** Anything else. The holder is the variable, field or type that it was read from. */
   record Unknown(@Nullable Object holder, @Nullable Type type, @Nullable Frame frame)
       implements Value {
     public static final Unknown ANY = new Unknown(null, null, null);

@@ -1,18 +1,18 @@
 package dev.asynclint.analysis.value;
 
+import dev.asynclint.analysis.ir.Cfg;
 import dev.asynclint.catalogue.Effect;
+import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
-import dev.asynclint.model.Names;
 import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -26,18 +26,15 @@ public final class Values {
   private final Callees callees;
   private final FieldValues fields;
   private final Function<Values, List<Value.Made>> constructions;
-  private final Map<Frame, Map<Expr, Set<Value>>> known = new HashMap<>();
+  private final Memo<Expr, Set<Value>> known = new Memo<>(Set.of(), this::compute);
 
-  /**
-   * @param constructions the places that make the async function, where they are known; their
-   *     arguments give the function's fields their origins
-   */
+  /** The constructions are the calls that make the function, which give its fields their values. */
   public Values(Scope scope, Function<Values, List<Value.Made>> constructions) {
     this.scope = scope;
     this.constructions = constructions;
     this.frames = new Frames(scope);
-    this.callees = new Callees(scope, frames, this);
-    this.fields = new FieldValues(scope, frames, this, constructions);
+    this.callees = new Callees(scope, this);
+    this.fields = new FieldValues(this, constructions);
   }
 
   public Scope scope() {
@@ -60,64 +57,71 @@ public final class Values {
 
   /** The constant that an expression always has in this frame. */
   public Value.@Nullable Constant constant(Expr expr, Frame frame) {
-    if (expr instanceof Expr.FieldRead read && !read.field().isFinal()) {
-      return null;
-    }
-    Set<Value> origins = of(expr, frame);
-    return origins.size() == 1 && origins.iterator().next() instanceof Value.Constant constant
-        ? constant
-        : null;
+    boolean mayChange = expr instanceof Expr.FieldRead read && !read.field().isFinal();
+    return (!mayChange && only(expr, frame) instanceof Value.Constant constant) ? constant : null;
+  }
+
+  /** Null where the expression has several origins. */
+  public @Nullable Value only(@Nullable Expr expr, Frame frame) {
+    return onlyOf(of(expr, frame));
+  }
+
+  private static @Nullable Value onlyOf(Set<Value> origins) {
+    return origins.size() == 1 ? origins.iterator().next() : null;
   }
 
   /** The whole number that the code in sight gives an expression; good for a message only. */
   public Optional<Integer> apparentNumber(Expr expr, Frame frame) {
-    List<Value> origins =
-        of(expr, frame).stream()
-            .filter(origin -> !origin.equals(Value.Unknown.SET_ELSEWHERE))
-            .toList();
-    return origins.size() == 1
-            && origins.get(0) instanceof Value.Constant only
-            && only.constant() instanceof Number number
+    Set<Value> origins = new HashSet<>(of(expr, frame));
+    origins.remove(Value.Unknown.SET_ELSEWHERE);
+    return (onlyOf(origins) instanceof Value.Constant only
+            && only.constant() instanceof Number number)
         ? Optional.of(number.intValue())
         : Optional.empty();
+  }
+
+  /** Whether a call with the effect has given the value. */
+  public boolean is(Value origin, Effect effect) {
+    return origin instanceof Value.OfCall made && scope.effect(made.call()) == effect;
+  }
+
+  public boolean all(@Nullable Expr expr, Frame frame, Effect effect) {
+    return of(expr, frame).stream().allMatch(origin -> is(origin, effect));
   }
 
   /** Whether some job surely makes the function with this very object. */
   public boolean isWiredIn(@Nullable Value object) {
     return object instanceof Value.Made
         && constructions.apply(this).stream()
-            .anyMatch(
-                made ->
-                    made.call().arguments().stream()
-                        .anyMatch(given -> of(given, made.frame()).equals(Set.of(object))));
+            .anyMatch(made -> argumentsOf(made).contains(Set.of(object)));
+  }
+
+  private List<Set<Value>> argumentsOf(Value.Made made) {
+    return made.call().arguments().stream().map(given -> of(given, made.frame())).toList();
+  }
+
+  public List<Frame> helpersGiven(Value object, Frame frame) {
+    return frame.body().calls().stream()
+        .flatMap(it -> helpersGiven(object, it, frame).stream())
+        .toList();
   }
 
   /** The source code to which the call passes the object. */
   public List<Frame> helpersGiven(Value object, Call call, Frame frame) {
-    boolean passes =
-        call.arguments().stream()
-            .anyMatch(
-                argument -> argument instanceof Expr.Local && of(argument, frame).contains(object));
-    return passes
-        ? callees.of(call, frame).frames().stream().filter(Frame::isSource).toList()
-        : List.of();
+    List<Expr> given = new ArrayList<>(call.arguments());
+    given.removeIf(each -> !(each instanceof Expr.Local) || !of(each, frame).contains(object));
+    List<Frame> callees = given.isEmpty() ? List.of() : callees().of(call, frame).frames();
+    return callees.stream().filter(Frame::isSource).toList();
   }
 
   /** The origins of all that a frame returns. */
   public Set<Value> returnedBy(Frame frame) {
-    return union(scope.definitions(frame.body()).returned(), frame);
+    return union(scope.cfg(frame).returned(), frame);
   }
 
   /** Empty for an expression that is being worked out, so that a cycle adds nothing. */
   Set<Value> soFar(Expr expr, Frame frame) {
-    Map<Expr, Set<Value>> inFrame = known.computeIfAbsent(frame, unused -> new IdentityHashMap<>());
-    Set<Value> origins = inFrame.get(expr);
-    if (origins == null) {
-      inFrame.put(expr, Set.of());
-      origins = compute(expr, frame);
-      inFrame.put(expr, origins);
-    }
-    return origins;
+    return known.get(expr, frame);
   }
 
   private Set<Value> compute(Expr expr, Frame frame) {
@@ -171,9 +175,8 @@ public final class Values {
   private Set<Value> ofLocal(Expr.Local local, Frame usedIn) {
     Variable variable = local.variable();
     for (Frame frame = usedIn; frame != null; frame = frame.enclosing()) {
-      Definitions definitions = scope.definitions(frame.body());
-      if (definitions.declares(variable)) {
-        Definitions.Reaching reaching = definitions.reaching(local);
+      if (scope.cfg(frame).declares(variable)) {
+        Cfg.Reaching reaching = scope.cfg(frame).reaching(local);
         Set<Value> origins = union(reaching.values(), frame);
         if (reaching.initial()) {
           int index = frame.body().parameters().indexOf(variable);
@@ -207,10 +210,9 @@ public final class Values {
   }
 
   private Set<Value> ofCall(Call call, Frame frame) {
-    if (call.dispatch() == Call.Dispatch.NEW) {
+    if (call.isNew()) {
       return Set.of(new Value.Made(call, frame));
-    }
-    if (returnsItsArgument(call)) {
+    } else if (scope.meaning(call) == Meaning.REQUIRES_NON_NULL) {
       return soFar(call.arguments().get(0), frame);
     }
     Callees.Targets targets = callees.of(call, frame);
@@ -232,15 +234,6 @@ public final class Values {
 
   private static boolean isLost(Value value, Frame callee) {
     return value instanceof Value.Unknown
-        ? value.equals(Value.Unknown.ANY) || value.frame() == callee
-        : value instanceof Value.Constant && !callee.isSource();
-  }
-
-  /** As {@code requireNonNull} does. */
-  private boolean returnsItsArgument(Call call) {
-    return scope.effect(call) == Effect.HARMLESS
-        && call.receiver() == null
-        && !call.arguments().isEmpty()
-        && call.method().returnType().name().equals(Names.OBJECT);
+        && (value.equals(Value.Unknown.ANY) || value.frame() == callee);
   }
 }

@@ -101,7 +101,7 @@ final class Requests implements Client {
     boolean overtakes = !pending.isEmpty() && world.decisions.holds(name + " overtakes");
     long delay = overtakes ? Math.max(1, 10 - pending.size()) : 20;
     pending.put(future, new Pending(name, answer));
-    world.later(delay, World.Lane.CALLBACK, answer);
+    world.later(delay, World.ThreadContext.CALLBACK, answer);
     return future;
   }
 }

@@ -42,14 +42,14 @@ public final class StandIns {
     world()
         .later(
             unit.toMillis(time),
-            World.Lane.CALLBACK,
+            World.ThreadContext.CALLBACK,
             () -> future.completeExceptionally(new TimeoutException()));
     return future;
   }
 
   public static <T> CompletableFuture<T> completeOnTimeout(
       CompletableFuture<T> future, T value, long time, TimeUnit unit) {
-    world().later(unit.toMillis(time), World.Lane.CALLBACK, () -> future.complete(value));
+    world().later(unit.toMillis(time), World.ThreadContext.CALLBACK, () -> future.complete(value));
     return future;
   }
 
@@ -78,7 +78,7 @@ public final class StandIns {
     return new AbstractExecutorService() {
       @Override
       public void execute(Runnable task) {
-        world.later(1, World.Lane.POOL, task);
+        world.later(1, World.ThreadContext.POOL, task);
       }
 
       @Override

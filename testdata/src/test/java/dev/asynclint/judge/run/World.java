@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 
 /** One run's time and threads, simulated on a single real thread, and the harm seen so far. */
 final class World {
-  enum Lane {
+  enum ThreadContext {
     OPERATOR,
     CALLBACK,
     POOL
@@ -29,7 +29,7 @@ final class World {
   /** Whether a thread waits for ever, after which the run shows nothing. */
   boolean isStuck;
 
-  private Lane lane = Lane.OPERATOR;
+  private ThreadContext lane = ThreadContext.OPERATOR;
 
   World(Decisions decisions) {
     this.decisions = decisions;
@@ -41,11 +41,11 @@ final class World {
     }
   }
 
-  void later(long millis, Lane on, Runnable task) {
+  void later(long millis, ThreadContext on, Runnable task) {
     clock.schedule(
         Duration.ofMillis(millis),
         () -> {
-          Lane before = lane;
+          ThreadContext before = lane;
           lane = on;
           try {
             task.run();

@@ -6,8 +6,10 @@ import dev.asynclint.Json;
 import dev.asynclint.scanner.Diagnostic;
 import dev.asynclint.scanner.Location;
 import dev.asynclint.scanner.Replacement;
+import dev.asynclint.scanner.Scan;
 import dev.asynclint.scanner.files.JavaFile;
 import java.nio.file.Path;
+import java.util.List;
 
 /** The report for scripts. */
 public final class JsonReport {
@@ -18,31 +20,40 @@ public final class JsonReport {
   public static String of(Results results, Path base) {
     return Json.text(
         object(
-            "version", VERSION,
-            "findings", results.diagnostics().stream().map(each -> finding(each, base)).toList(),
+            "version",
+            VERSION,
+            "findings",
+            results.diagnostics().stream().map(each -> finding(each, base)).toList(),
             "unchecked",
-                results.unchecked().stream()
-                    .map(
-                        each ->
-                            object(
-                                "file",
-                                Results.display(each.file(), base),
-                                "line",
-                                each.line(),
-                                "reason",
-                                each.reason()))
-                    .toList(),
-            "staleBaselineEntries", results.stale(),
+            omissions(results.unchecked(), base),
+            "checkedInPart",
+            omissions(results.abridged(), base),
+            "staleBaselineEntries",
+            results.stale(),
             "summary",
+            object(
+                "files",
+                results.files(),
+                "functions",
+                results.functions(),
+                "inBaseline",
+                results.accepted().inBaseline(),
+                "suppressed",
+                results.accepted().suppressed())));
+  }
+
+  private static Object omissions(List<Scan.Unchecked> all, Path base) {
+    return all.stream()
+        .map(
+            each ->
                 object(
-                    "files",
-                    results.files(),
-                    "functions",
-                    results.functions(),
-                    "inBaseline",
-                    results.accepted().inBaseline(),
-                    "suppressed",
-                    results.accepted().suppressed())));
+                    "file",
+                    Results.display(each.file(), base),
+                    "line",
+                    each.line(),
+                    "reason",
+                    each.reason()))
+        .toList();
   }
 
   private static Object finding(Diagnostic diagnostic, Path base) {

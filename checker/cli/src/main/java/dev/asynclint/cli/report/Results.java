@@ -16,12 +16,14 @@ import java.util.stream.Stream;
 /**
  * What a check has to report.
  *
+ * @param abridged the functions that were checked in less detail
  * @param stale the baseline's entries whose faults are gone
  * @param unfixed the files whose fixes were refused
  */
 public record Results(
     List<Diagnostic> diagnostics,
     List<Scan.Unchecked> unchecked,
+    List<Scan.Unchecked> abridged,
     Accepted accepted,
     List<Entry> stale,
     int files,
@@ -42,15 +44,32 @@ public record Results(
 
   public static final Results NONE =
       new Results(
-          List.of(), List.of(), new Accepted(0, 0, 0), List.of(), 0, 0, List.of(), List.of());
+          List.of(),
+          List.of(),
+          List.of(),
+          new Accepted(0, 0, 0),
+          List.of(),
+          0,
+          0,
+          List.of(),
+          List.of());
 
   public static Results ofUnchecked(List<Scan.Unchecked> unchecked) {
-    return new Results(List.of(), unchecked, NONE.accepted, List.of(), 0, 0, List.of(), List.of());
+    return new Results(
+        List.of(), unchecked, List.of(), NONE.accepted, List.of(), 0, 0, List.of(), List.of());
   }
 
   public static Results ofFixes(Fixer fixer) {
     return new Results(
-        List.of(), List.of(), NONE.accepted, List.of(), 0, 0, fixer.changes(), fixer.refused());
+        List.of(),
+        List.of(),
+        List.of(),
+        NONE.accepted,
+        List.of(),
+        0,
+        0,
+        fixer.changes(),
+        fixer.refused());
   }
 
   /** What both have in a file that they share, such as a base class, is listed once. */
@@ -65,6 +84,7 @@ public record Results(
                 .filter(each -> !known.contains(identity.apply(each)))
                 .toList()),
         both(unchecked, other.unchecked).stream().distinct().toList(),
+        both(abridged, other.abridged).stream().distinct().toList(),
         accepted.plus(other.accepted),
         both(stale, other.stale),
         files + other.files,

@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** SARIF 2.1.0, for code scanning services. */
 public final class SarifReport {
@@ -54,7 +55,12 @@ public final class SarifReport {
             "executionSuccessful",
             results.unchecked().isEmpty(),
             "toolExecutionNotifications",
-            results.unchecked().stream().map(this::notification).toList());
+            Stream.concat(
+                    results.unchecked().stream()
+                        .map(each -> notification("error", "not checked: ", each)),
+                    results.abridged().stream()
+                        .map(each -> notification("note", "checked in part: ", each)))
+                .toList());
     return object(
         "tool", object("driver", driver),
         "invocations", List.of(invocation),
@@ -135,7 +141,7 @@ public final class SarifReport {
     return object("location", location);
   }
 
-  private Object notification(Scan.Unchecked unchecked) {
+  private Object notification(String level, String lead, Scan.Unchecked unchecked) {
     Object place =
         object(
             "artifactLocation",
@@ -144,9 +150,9 @@ public final class SarifReport {
             object("startLine", Math.max(1, unchecked.line())));
     return object(
         "level",
-        "error",
+        level,
         "message",
-        message("not checked: " + unchecked.reason()),
+        message(lead + unchecked.reason()),
         "locations",
         List.of(object("physicalLocation", place)));
   }

@@ -50,8 +50,11 @@ public final class Summary {
   }
 
   /** The stale entries of the baseline, and what was checked. */
-  public static List<String> remarks(Results results) {
+  public static List<String> remarks(Results results, Path base) {
     List<String> lines = new ArrayList<>();
+    results
+        .abridged()
+        .forEach(each -> lines.add(Printable.of("checked in part: " + describe(each, base))));
     results
         .stale()
         .forEach(
@@ -95,6 +98,9 @@ public final class Summary {
             + ": "
             + (counts.isEmpty() ? "no findings" : String.join(", ", counts))
             + (besides.isEmpty() ? "" : ", besides " + String.join(" and ", besides))
+            + (results.abridged().isEmpty()
+                ? ""
+                : "; " + results.abridged().size() + " checked in part")
             + (results.unchecked().isEmpty() ? "." : ". The check is incomplete."));
     return lines;
   }

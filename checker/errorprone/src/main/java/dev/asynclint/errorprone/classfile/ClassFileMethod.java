@@ -91,7 +91,7 @@ final class ClassFileMethod implements Method.Details {
   public @Nullable Body translate() {
     return (node.access & (Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)) != 0
         ? null
-        : owner.reading(this::sketch);
+        : owner.reading(this::body);
   }
 
   @Override
@@ -106,13 +106,13 @@ final class ClassFileMethod implements Method.Details {
     return false;
   }
 
-  private Body sketch() {
+  private Body body() {
     MethodNode code = owner.withCode(node);
     try {
       Operands operands = new Operands(method, code, classPath);
       Instructions instructions =
           new Instructions(method, code, operands, owner.sourceFile(), classPath);
-      return new Body(operands.parameters(), new Branches(code, instructions, operands).sketch());
+      return new Body(operands.parameters(), new ControlFlow(code, instructions, operands).body());
     } catch (AnalyzerException e) {
       throw owner.unreadable(e);
     }

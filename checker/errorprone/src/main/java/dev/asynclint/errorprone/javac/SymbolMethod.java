@@ -8,7 +8,7 @@ import dev.asynclint.model.Body;
 import dev.asynclint.model.Method;
 import dev.asynclint.model.Span;
 import dev.asynclint.model.Type;
-import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -21,7 +21,7 @@ final class SymbolMethod implements Method.Details {
   private final MethodSymbol symbol;
   private final SourceIndex.@Nullable Declaration source;
   private final TypeTable table;
-  private @Nullable Type returnType;
+
   private @Nullable Set<List<Type>> bridged;
   private @Nullable Span span;
 
@@ -32,9 +32,10 @@ final class SymbolMethod implements Method.Details {
   }
 
   Set<Method.Trait> traits() {
-    return Arrays.stream(Method.Trait.values())
-        .filter(trait -> symbol.getModifiers().contains(Modifier.valueOf(trait.name())))
-        .collect(Collectors.toSet());
+    Set<Modifier> modifiers = symbol.getModifiers();
+    Set<Method.Trait> traits = EnumSet.allOf(Method.Trait.class);
+    traits.removeIf(trait -> !modifiers.contains(Modifier.valueOf(trait.name())));
+    return traits;
   }
 
   @Override
@@ -44,10 +45,7 @@ final class SymbolMethod implements Method.Details {
 
   @Override
   public Type returnType() {
-    if (returnType == null) {
-      returnType = table.of(symbol.getReturnType());
-    }
-    return returnType;
+    return table.of(symbol.getReturnType());
   }
 
   @Override

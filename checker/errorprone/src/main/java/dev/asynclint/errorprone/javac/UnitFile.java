@@ -38,7 +38,7 @@ public final class UnitFile implements SourceFile {
   private final JCCompilationUnit unit;
   private final Map<List<Integer>, JCTree> trees = new HashMap<>();
   private @Nullable String text;
-  private final @Nullable Path path;
+  private @Nullable Path path;
   private final SourcePositions positions;
   private final List<Named> named = new ArrayList<>();
   private @Nullable List<Suppression> suppressions;
@@ -47,7 +47,6 @@ public final class UnitFile implements SourceFile {
   UnitFile(JCCompilationUnit unit, SourcePositions positions) {
     this.unit = unit;
     this.positions = positions;
-    this.path = pathOf(unit);
   }
 
   /** Null for a source that is no file. */
@@ -66,6 +65,7 @@ public final class UnitFile implements SourceFile {
   }
 
   public @Nullable Path path() {
+    path = path == null ? pathOf(unit) : path;
     return path;
   }
 

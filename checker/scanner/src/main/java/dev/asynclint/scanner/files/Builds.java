@@ -1,5 +1,7 @@
 package dev.asynclint.scanner.files;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import dev.asynclint.config.Projects;
 import dev.asynclint.model.FlinkVersion;
 import java.io.IOException;
@@ -25,10 +27,13 @@ public final class Builds {
       Pattern.compile("\\$\\{?(?:(?:rootProject\\.|project\\.)?ext\\.)?([\\w.-]+)}?");
   private static final int MAX_INDIRECTIONS = 4;
 
-  private Builds() {}
+  private final Map<Path, List<BuildFile>> byFolder = new ConcurrentHashMap<>();
+
+/** Each build file is read once for as long as the object is kept. */
+public Builds() {}
 
   /** Null unless the nearest build file that names a version names exactly one. */
-  public static @Nullable FlinkVersion flinkVersion(Path source) {
+  public @Nullable FlinkVersion flinkVersion(Path source) {
     List<BuildFile> builds =
         around(Objects.requireNonNull(source.getParent()), Listing.rootOf(source));
     for (BuildFile build : builds) {
@@ -67,7 +72,7 @@ public final class Builds {
   }
 
   /** The encoding that the nearest build file gives the compiler; null if none names one. */
-  static @Nullable Charset encoding(Path folder, Path root) {
+  @Nullable Charset encoding(Path folder, Path root) {
     List<BuildFile> builds = around(folder, root);
     return Stream.concat(
             builds.stream().flatMap(build -> build.encodings().stream()),
@@ -80,13 +85,13 @@ public final class Builds {
   }
 
   /** The nearest first. A parent POM may lie beside the modules, and not above them. */
-  private static List<BuildFile> around(Path folder, Path root) {
+  private List<BuildFile> around(Path folder, Path root) {
     Set<Path> seen = new HashSet<>();
     return Projects.upwards(folder, root).flatMap(each -> withParents(each, seen)).toList();
   }
 
-  private static Stream<BuildFile> withParents(Path folder, Set<Path> seen) {
-    List<BuildFile> own = seen.add(folder) ? BuildFile.in(folder) : List.of();
+  private Stream<BuildFile> withParents(Path folder, Set<Path> seen) {
+    List<BuildFile> own = seen.add(folder) ? byFolder.computeIfAbsent(folder, BuildFile::in) : List.of();
     return Stream.concat(
         own.stream(),
         own.stream()

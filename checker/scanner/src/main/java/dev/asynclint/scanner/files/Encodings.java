@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Encodings {
   private final Path root;
   private final Configurations configurations;
-  private final Charset otherwise;
+  private final Charset otherwise; private final Builds builds = new Builds();
   private final Map<Path, Charset> byFolder = new ConcurrentHashMap<>();
 
   /** The configuration comes first, and then the build files. */
@@ -27,6 +27,6 @@ public final class Encodings {
         ? configured
         : byFolder.computeIfAbsent(
             Objects.requireNonNull(file.getParent()),
-            folder -> Objects.requireNonNullElse(Builds.encoding(folder, root), otherwise));
+            folder -> Objects.requireNonNullElse(builds.encoding(folder, root), otherwise));
   }
 }

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -77,8 +78,8 @@ public final class Listing {
   }
 
   /** The baseline that a check of the file or the folder reads, and may have to create. */
-  public static Path baselineOf(Path path) {
-    return Projects.fileOf(rootOf(path), folderOf(path), Baseline.FILE_NAME);
+  public static Path baselineOf(Path path, Path root) {
+    return Projects.fileOf(root, folderOf(path), Baseline.FILE_NAME);
   }
 
   public static Path folderOf(Path path) {
@@ -121,8 +122,11 @@ public final class Listing {
 
   private static Path sourceRootOf(Path path, Path folder) {
     try {
+      Set<Path> folders = new HashSet<>();
+      // The files of one folder are of one package.
       return new Listing(List.of(path))
           .stamps.keySet().stream()
+              .filter(file -> folders.add(file.getParent()))
               .map(
                   file ->
                       Projects.sourceRoot(

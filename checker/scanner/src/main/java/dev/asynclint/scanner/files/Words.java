@@ -36,7 +36,12 @@ record Words(
   /** Empty for a file that cannot be read. */
   static String packageOf(Path file) {
     try (InputStream bytes = Files.newInputStream(file)) {
-      return of(new String(bytes.readNBytes(HEAD_BYTES), UTF_8)).packageName();
+      String head = new String(bytes.readNBytes(HEAD_BYTES), UTF_8);
+      int end = 0;
+      while (end < head.length() && head.charAt(end) != ';') {
+        end = Text.skip(head, end);
+      }
+      return of(head.substring(0, end)).packageName();
     } catch (IOException e) {
       return "";
     }
@@ -57,11 +62,11 @@ record Words(
     AnonymousClasses anonymous = new AnonymousClasses(inherited);
     for (int at = 0; at < text.length(); ) {
       char c = text.charAt(at);
-      if (Character.isJavaIdentifierStart(c)) {
+      if (c == ' ' || c == '\n') {
+        at++;
+      } else if (Character.isJavaIdentifierStart(c)) {
         int start = at;
-        while (at < text.length() && Character.isJavaIdentifierPart(text.charAt(at))) {
-          at++;
-        }
+        at = endOfWord(text, at);
         String word = text.substring(start, at);
         if (inPackage) {
           packageName.append(packageName.length() == 0 ? "" : ".").append(word);
@@ -100,6 +105,17 @@ record Words(
     }
     return new Words(
         packageName.toString(), mentioned, declared, inherited, suppressed, depth == 0);
+  }
+
+  private static int endOfWord(String text, int start) {
+    int at = start;
+    for (char c;
+        at < text.length()
+            && (((c = text.charAt(at)) >= 'a' && c <= 'z')
+                || Character.isJavaIdentifierPart(c)); ) {
+      at++;
+    }
+    return at;
   }
 
   /** Follows the words and signs for {@code new Name(..)} with a body after it. */

@@ -75,9 +75,9 @@ final class CallTranslator {
           span,
           expected);
     }
-    Ref suggested = Guesses.receiverOf(name, member.scope);
+    Ref suggested = InferredTypes.receiverOf(name, member.scope);
     Typed receiver = member.expressions.translate(scope, suggested);
-    Ref type = Guesses.refine(receiver.type(), suggested, name, libraries);
+    Ref type = InferredTypes.refine(receiver.type(), suggested, name, libraries);
     Call.Dispatch dispatch =
         scope instanceof SuperExpr ? Call.Dispatch.DIRECT : Call.Dispatch.VIRTUAL;
     return invoke(
@@ -164,7 +164,7 @@ final class CallTranslator {
     List<Overloads.Argument> shapes = arguments.stream().map(Given::shape).toList();
     Callable chosen = Overloads.choose(candidates(owner.type(), name), owner.type(), shapes);
     Callable callable =
-        chosen != null ? chosen : Guesses.method(owner, name, shapes, expected, libraries);
+        chosen != null ? chosen : InferredTypes.method(owner, name, shapes, expected, libraries);
     Callable.Shape shape = callable.shape();
 
     Ref declaring = owner.as(callable.owner());

@@ -94,7 +94,7 @@ final class ClosureTranslator {
           member.declare(
               parameter.getNameAsString(),
               type.isUnknown()
-                  ? Guesses.parameter(parameter.getNameAsString(), lambda, member.scope)
+                  ? InferredTypes.parameter(parameter.getNameAsString(), lambda, member.scope)
                   : type));
     }
     return new Body(

@@ -46,7 +46,7 @@ public final class SourceProgram implements Program {
           "KeyedStream",
           "StreamExecutionEnvironment");
 
-  private final SourceTree tree;
+  private final SourceTree tree; private final Builds builds = new Builds();
   private final Map<JavaFile, List<Node>> uses = new HashMap<>();
   private final BiPredicate<JavaFile, String> isCatalogued;
   private final Predicate<JavaFile> checked;
@@ -204,7 +204,7 @@ public final class SourceProgram implements Program {
 
   @Override
   public @Nullable FlinkVersion flinkVersion(SourceFile file) {
-    return Builds.flinkVersion(((JavaFile) file).path());
+    return builds.flinkVersion(((JavaFile) file).path());
   }
 
   Libraries libraries() {

@@ -1,0 +1,35 @@
+package dev.asynclint.analysis;
+
+import dev.asynclint.model.CannotAnalyse;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Work that is done once. A limit that it meets is met again, and never a half-built answer. */
+final class Lazy<T> {
+  private final Supplier<T> work;
+  private @Nullable T answer;
+  private @Nullable CannotAnalyse limit;
+
+  Lazy(Supplier<T> work) {
+    this.work = work;
+  }
+
+  /** The answer, if somebody has asked for it. */
+  Optional<T> ifKnown() {
+    return Optional.ofNullable(answer);
+  }
+
+  T get() {
+    if (limit != null) {
+      throw limit;
+    }
+    try {
+      answer = answer == null ? work.get() : answer;
+      return answer;
+    } catch (CannotAnalyse e) {
+      limit = e;
+      throw e;
+    }
+  }
+}

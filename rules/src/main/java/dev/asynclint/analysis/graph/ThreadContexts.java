@@ -1,0 +1,147 @@
+package dev.asynclint.analysis.graph;
+
+import dev.asynclint.analysis.graph.ThreadContext.Plain;
+import dev.asynclint.analysis.graph.ThreadContext.Pool;
+import dev.asynclint.analysis.graph.ThreadContext.Pool.Kind;
+import dev.asynclint.analysis.value.Frame;
+import dev.asynclint.analysis.value.Memo;
+import dev.asynclint.analysis.value.Value;
+import dev.asynclint.analysis.value.Values;
+import dev.asynclint.catalogue.Effect;
+import dev.asynclint.catalogue.Entry;
+import dev.asynclint.model.Call;
+import dev.asynclint.model.Expr;
+import dev.asynclint.model.Method;
+import dev.asynclint.model.Names;
+import dev.asynclint.model.Node;
+import dev.asynclint.model.Type;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+
+/** Decides on which thread a library runs the functions that it is given. */
+final class ThreadContexts {
+  private final Values values;
+  private final Futures futures;
+  private final Memo<Call, ThreadContext> completers = new Memo<>(Plain.CALLER, this::completerOf);
+
+  ThreadContexts(Values values, Futures futures) {
+    this.values = values;
+    this.futures = futures;
+  }
+
+  ThreadContext of(Call call, Frame frame, Entry entry) {
+    if (entry.effect().isStage()) {
+      ThreadContext upstream = completerOf(futures.inputs(call, frame));
+      boolean moves = entry.async() || call.argumentOfType(Names.EXECUTOR) != null;
+      boolean stays =
+          !moves
+              || (entry.lazy()
+                  && values.of(call.arguments().get(0), frame).stream().allMatch(this::isDirect));
+      return stays ? upstream : handOff(call, frame, upstream);
+    }
+    return switch (entry.effect()) {
+      case STARTS -> handOff(call, frame, Plain.CALLER);
+      case CALLS, CALLS_MAYBE, CALLS_EACH, LOADS, BLOCKS -> Plain.CALLER;
+      case COMPLETES -> Plain.OPERATOR;
+      default -> Plain.UNKNOWN;
+    };
+  }
+
+  /** That of a plain stage: the thread of whoever completes the futures that it follows. */
+  private ThreadContext completerOf(Collection<Value> inputs) {
+    ThreadContext thread = inputs.isEmpty() ? Plain.CALLBACK : Plain.CALLER;
+    for (Value input : inputs) {
+      ThreadContext candidate =
+          input instanceof Value.Returned made
+              ? completers.get(made.call(), made.frame())
+              : Plain.CALLBACK;
+      thread = (candidate == Plain.CALLER || thread instanceof Pool) ? thread : candidate;
+    }
+    return thread;
+  }
+
+  private ThreadContext completerOf(Call call, Frame frame) {
+    Entry entry = values.scope().entry(call);
+    if (entry == null) {
+      return Plain.CALLBACK;
+    } else if (entry.effect() == Effect.READY || entry.effect() == Effect.FAILED) {
+      return Plain.CALLER;
+    } else if (entry.effect() != Effect.STARTS && !entry.effect().isStage()) {
+      return completerOf(futures.inputs(call, frame));
+    }
+    boolean composes = entry.composes() && entry.effect() == Effect.THEN;
+    ThreadContext inner =
+        composes ? completerOf(futures.composed(new Value.Returned(call, frame))) : Plain.CALLER;
+    return inner == Plain.CALLER ? of(call, frame, entry) : inner;
+  }
+
+  private ThreadContext handOff(Call call, Frame frame, ThreadContext ifDirect) {
+    Value.Returned handOff = new Value.Returned(call, frame);
+    Type owner = call.receiverType();
+    boolean isAThread = owner.isA("java.lang.Thread") || owner.isA("java.lang.Thread$Builder");
+    Expr executor =
+        (isAThread || owner.isA(Names.EXECUTOR))
+            ? call.receiver()
+            : call.argumentOfType(Names.EXECUTOR);
+    Set<Value> origins = futures.unwrap(values.of(executor, frame));
+    if (origins.stream().anyMatch(origin -> values.is(origin, Effect.MAKES_VIRTUAL_THREADS))) {
+      return new Pool(handOff, Kind.VIRTUAL, executor, null);
+    } else if (isAThread || executor == null) {
+      Kind kind =
+          isAThread ? Kind.NEW_THREAD : owner.isA(Names.COMPLETION_STAGE) ? Kind.COMMON : Kind.OWN;
+      return new Pool(handOff, kind, null, null);
+    } else if (origins.stream().allMatch(this::isDirect)) {
+      return ifDirect;
+    } else if (origins.stream()
+        .allMatch(origin -> values.is(origin, Effect.MAKES_UNBOUNDED_POOL))) {
+      return new Pool(handOff, Kind.NEW_THREAD, executor, null);
+    }
+    List<Optional<Integer>> sizes = origins.stream().map(this::threads).distinct().toList();
+    return new Pool(
+        handOff, Kind.OWN, executor, sizes.size() == 1 ? sizes.get(0).orElse(null) : null);
+  }
+
+  /** A null executor is how some clients say "on the thread that completes it". */
+  private boolean isDirect(Value executor) {
+    if (executor.equals(Value.Constant.NULL) || values.is(executor, Effect.MAKES_DIRECT_EXECUTOR)) {
+      return true;
+    }
+    Type type = executor instanceof Value.Unknown ? null : executor.type();
+    Type contract = type == null ? null : type.ancestor(Names.EXECUTOR);
+    List<Frame> bodies = new ArrayList<>();
+    for (Method execute : contract == null ? List.<Method>of() : contract.methods()) {
+      bodies.addAll(values.callees().calledBack(executor, execute));
+    }
+    return !bodies.isEmpty() && bodies.stream().allMatch(ThreadContexts::onlyRunsItsTask);
+  }
+
+  private static boolean onlyRunsItsTask(Frame execute) {
+    Expr task = new Expr.Local(execute.body().parameters().get(0));
+    List<Node> nodes = execute.body().nodes();
+    return Collections.frequency(nodes, task) == 1
+        && nodes.stream()
+            .anyMatch(node -> node instanceof Call call && task.equals(call.receiver()));
+  }
+
+  private Optional<Integer> threads(Value executor) {
+    if (!(executor instanceof Value.OfCall made) || !values.is(made, Effect.MAKES_POOL)) {
+      return Optional.empty();
+    }
+    Integer fixed = Objects.requireNonNull(values.scope().entry(made.call())).threads();
+    // A ThreadPoolExecutor has one size only where its core and its maximum agree.
+    List<Optional<Integer>> sizes =
+        made.call().arguments().stream()
+            .limit(fixed == null ? 2 : 1)
+            .map(size -> values.apparentNumber(size, made.frame()))
+            .distinct()
+            .toList();
+    return (fixed != null && fixed > 0)
+        ? Optional.of(fixed)
+        : sizes.size() == 1 ? sizes.get(0) : Optional.empty();
+  }
+}
