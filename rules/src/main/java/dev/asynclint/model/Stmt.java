@@ -102,7 +102,11 @@ public sealed interface Stmt extends Node {
 
   /** One catch clause. */
   record Catch(List<Type> types, Variable exception, Stmt body, Span span) {
-@Override public int hashCode() { return exception.hashCode(); } }
+    @Override
+    public int hashCode() {
+      return exception.hashCode();
+    }
+  }
 
   /** A {@code synchronized} block. */
   record Synchronized(Expr lock, Stmt body) implements Stmt {

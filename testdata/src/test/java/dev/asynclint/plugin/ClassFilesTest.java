@@ -25,7 +25,16 @@ class ClassFilesTest {
       Pattern.compile("AsyncBlockingCall\\b|AsyncFutureJoin|AsyncThreadPoolWrapper");
 
   /** A class path cannot be searched for implementations or jobs. */
-  private static final Set<String> NEED_SOURCES = Set.of("TheOnlyImplementation","TheOnlyLambda","TheOnlyClassOfAWideInterface","OneOfSeveralImplementations","TheImplementationThatTheJobChooses","DelegateIsReportedByItself","BodyOfAnEnumConstant","TheLoaderThatIsGiven");
+  private static final Set<String> NEED_SOURCES =
+      Set.of(
+          "TheOnlyImplementation",
+          "TheOnlyLambda",
+          "TheOnlyClassOfAWideInterface",
+          "OneOfSeveralImplementations",
+          "TheImplementationThatTheJobChooses",
+          "DelegateIsReportedByItself",
+          "BodyOfAnEnumConstant",
+          "TheLoaderThatIsGiven");
 
   private static final String HELPER =
       """

@@ -91,8 +91,7 @@ public record Blocking(CallGraph graph, RecurringWaits waits, Observations obser
   private static <T> List<T> withEachRequestOnce(List<T> all, Function<T, Hit<Wait>> hitOf) {
     Set<Object> seen = new HashSet<>();
     all.stream()
-        .map(hitOf)
-        .map(Hit::what)
+        .map(each -> hitOf.apply(each).what())
         .filter(wait -> wait.effect() == Effect.BLOCKS)
         .forEach(wait -> seen.add(wait.library()));
     Predicate<Hit<Wait>> counts =

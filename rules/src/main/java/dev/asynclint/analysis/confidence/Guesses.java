@@ -1,15 +1,16 @@
 package dev.asynclint.analysis.confidence;
 
-import java.util.Map;
+import dev.asynclint.analysis.symbolic.Term;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.function.Function;
 import java.util.HashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
+import java.util.Map;
 import java.util.Set;
-import dev.asynclint.analysis.symbolic.Term;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The guesses of several paths that lead to the same thing: any one set of them is enough. What
  * happens whether or not a guess holds does not rest on it.
@@ -31,14 +32,15 @@ public record Guesses(List<Set<Integer>> alternatives) {
 
   private static final List<Assumption> KINDS = List.of(Assumption.values());
 
-/** One path, which assumes each of these answers. */
-public static Guesses of(Assumption assumption, Map<Term, Boolean> answers) {
-  Set<Integer> all = new HashSet<>();
-  answers.forEach((question, answer) -> all.add(guess(assumption, question.number() + 1, answer)));
-  return new Guesses(List.of(all));
-}
+  /** One path, which assumes each of these answers. */
+  public static Guesses of(Assumption assumption, Map<Term, Boolean> answers) {
+    Set<Integer> all = new HashSet<>();
+    answers.forEach(
+        (question, answer) -> all.add(guess(assumption, question.number() + 1, answer)));
+    return new Guesses(List.of(all));
+  }
 
-public boolean isNone() {
+  public boolean isNone() {
     return alternatives.size() == 1 && alternatives.get(0).isEmpty();
   }
 
@@ -96,11 +98,14 @@ public boolean isNone() {
   public Confidence confidence(Function<Assumption, Confidence> table) {
     return only(guess -> table.apply(guess) != Confidence.CERTAIN).isNone()
         ? Confidence.CERTAIN
-        : only(guess -> table.apply(guess) == Confidence.UNFOUNDED).isNone() ? Confidence.LIKELY : Confidence.UNFOUNDED;
+        : only(guess -> table.apply(guess) == Confidence.UNFOUNDED).isNone()
+            ? Confidence.LIKELY
+            : Confidence.UNFOUNDED;
   }
 
   private Guesses and(Assumption assumption, int question, boolean answer) {
-    int plain = guess(assumption, 0, true); int asked = guess(assumption, question, answer);
+    int plain = guess(assumption, 0, true);
+    int asked = guess(assumption, question, answer);
     List<Set<Integer>> all = new ArrayList<>(alternatives);
     all.replaceAll(each -> with(each, each.size() < MAX_QUESTIONS ? asked : plain));
     return new Guesses(all);
@@ -115,9 +120,11 @@ public boolean isNone() {
     return more;
   }
 
-  private static int guess(Assumption assumption, int question, boolean answer) { return 2 * (KINDS.indexOf(assumption) + KINDS.size() * question) + (answer ? 0 : 1); }
+  private static int guess(Assumption assumption, int question, boolean answer) {
+    return 2 * (KINDS.indexOf(assumption) + KINDS.size() * question) + (answer ? 0 : 1);
+  }
 
-private static Assumption kindOf(int guess) {
+  private static Assumption kindOf(int guess) {
     return KINDS.get(guess / 2 % KINDS.size());
   }
 

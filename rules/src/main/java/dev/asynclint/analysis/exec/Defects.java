@@ -74,7 +74,7 @@ public final class Defects {
 
   void add(Blame.Gap gap, Guesses doubts, State state) {
     Trace cause = state.failure == null ? Trace.EMPTY : state.failure.trace();
-Object key = List.of(gap.kind(), gap.fact(), observed.keyOf(gap.trace()), gap.onFailure());
+    Object key = List.of(gap.kind(), gap.fact(), observed.keyOf(gap.trace()), gap.onFailure());
     all.merge(key, new Blamed(gap, cause, state.guesses, doubts), Blamed::or);
   }
 }

@@ -63,8 +63,10 @@ record Handlers(Machine machine, Terms terms) {
     Continuation stage = due.stage();
     List<Term> self = List.of(callback.self());
     boolean isNeeded = state.tracks(self) && !stage.place().context.isAHelper;
-Budget budget = machine.budget;
-if (stage.place().context.runsOf(callback.frame().code()) > machine.calls.maxRetries() || !(isNeeded || (state.isOpen() ? budget.coversMore() : budget.covers(callback.frame())))) {
+    Budget budget = machine.budget;
+    if (stage.place().context.runsOf(callback.frame().code()) > machine.calls.maxRetries()
+        || !(isNeeded
+            || (state.isOpen() ? budget.coversMore() : budget.covers(callback.frame())))) {
       machine.observed.skip(callback.frame());
       state.escape(self);
       return state.giving(stage.place().fresh(Place.Role.ANSWER, List.of(), BLURRED));

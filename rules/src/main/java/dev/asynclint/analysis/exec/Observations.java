@@ -197,10 +197,8 @@ public final class Observations {
    * forgotten.
    */
   public boolean isAbridged() {
-    return isAbridged
-        || !entered.containsAll(skipped)
-        || repeats.hides(Harm.COMPLETED_TWICE)
-        || nulls.hides(Harm.NULL_RESULT);
+    boolean hidesAHarm = repeats.hides(Harm.COMPLETED_TWICE) || nulls.hides(Harm.NULL_RESULT);
+    return isAbridged || hidesAHarm || !entered.containsAll(skipped);
   }
 
   /** Whether the result can be completed with an empty collection. */

@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class Place {
   /** Tells apart the values of one call. */
   enum Role {
-    INPUT, VALUE, VERSION,
+    INPUT,
+    VALUE,
+    VERSION,
     EXCEPTION,
     ANSWER,
     MISSING,

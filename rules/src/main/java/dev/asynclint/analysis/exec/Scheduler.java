@@ -154,10 +154,8 @@ record Scheduler(Machine machine, Terms terms) {
     Term exception =
         terms.symbol(List.of(future, Place.Role.EXCEPTION), null, NEVER_NULL, OF_THE_RECORD);
     boolean isExpected = task.kind() == Task.Kind.ANSWER && isRequest(future);
-    Trace cause =
-        future.origin() instanceof Value.Returned made
-            ? Trace.of(machine.sites.of(made).step())
-            : Trace.EMPTY;
+    Site request = future.origin() instanceof Value.Returned made ? machine.sites.of(made) : null;
+    Trace cause = request == null ? Trace.EMPTY : Trace.of(request.step());
     Failure failure =
         new Failure(
             exception, null, isExpected ? Failure.Basis.REQUEST : Failure.Basis.POSSIBLE, cause);

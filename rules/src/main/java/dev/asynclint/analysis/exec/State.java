@@ -31,9 +31,10 @@ final class State implements Cloneable {
   @Nullable Place lastCall;
   Guesses guesses = Guesses.NONE;
 
-  /** The calls that it may have made, as bits. */ BigInteger calls = BigInteger.ZERO;
+  /** The calls that it may have made, as bits. */
+  BigInteger calls = BigInteger.ZERO;
 
-/** Those that its tests have surely had, as {@link Guards} numbers them. */
+  /** Those that its tests have surely had, as {@link Guards} numbers them. */
   BigInteger outcomes = BigInteger.ZERO;
 
   /** Guesses of the condition under test, and of the last one. They count if it is to blame. */
@@ -116,7 +117,8 @@ final class State implements Cloneable {
 
   /** Takes in the rest of a path with the same typestate, apart from its values and facts. */
   void absorb(State other) {
-    calls = calls.or(other.calls); outcomes = outcomes.and(other.outcomes);
+    calls = calls.or(other.calls);
+    outcomes = outcomes.and(other.outcomes);
     guesses = guesses.or(other.guesses);
     doubts = doubts.or(other.doubts);
     lastDoubts = lastDoubts.or(other.lastDoubts);

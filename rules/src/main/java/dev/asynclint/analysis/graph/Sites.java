@@ -1,6 +1,5 @@
 package dev.asynclint.analysis.graph;
 
-import dev.asynclint.model.Type;
 import dev.asynclint.analysis.function.AsyncFunctions;
 import dev.asynclint.analysis.function.UserFunction;
 import dev.asynclint.analysis.graph.ThreadContext.Plain;
@@ -15,6 +14,7 @@ import dev.asynclint.catalogue.Meaning;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Method;
+import dev.asynclint.model.Type;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -64,17 +64,20 @@ public final class Sites {
   }
 
   /** The class of a library call's receiver, where two threads must not share one; else null. */
-public @Nullable Type unsafeReceiverOf(Site site) {
-  Call call = site.call();
-  Type type = null;
-  for (Value origin : site.targets().unseen() ? values.of(call.receiver(), site.frame()) : Set.<Value>of()) {
-    type = origin.equals(Value.Constant.NULL) ? type : origin.typeWithin(call.receiverType());
-    if (type != null && !scope.catalogue().isUnsafeToShare(type)) { return null; }
+  public @Nullable Type unsafeReceiverOf(Site site) {
+    Call call = site.call();
+    Type type = null;
+    for (Value origin :
+        site.targets().unseen() ? values.of(call.receiver(), site.frame()) : Set.<Value>of()) {
+      type = origin.equals(Value.Constant.NULL) ? type : origin.typeWithin(call.receiverType());
+      if (type != null && !scope.catalogue().isUnsafeToShare(type)) {
+        return null;
+      }
+    }
+    return type;
   }
-  return type;
-}
 
-List<Site> reachedIn(Frame frame) {
+  List<Site> reachedIn(Frame frame) {
     return reached.computeIfAbsent(
         frame, in -> ReachedCalls.in(in, values).stream().map(call -> at(call, in)).toList());
   }

@@ -1,8 +1,8 @@
 package dev.asynclint.analysis.ir;
 
-import dev.asynclint.model.Call;
 import dev.asynclint.analysis.ir.Block.Surroundings;
 import dev.asynclint.model.Body;
+import dev.asynclint.model.Call;
 import dev.asynclint.model.CannotAnalyse;
 import dev.asynclint.model.Expr;
 import dev.asynclint.model.Names;
@@ -47,7 +47,10 @@ final class StatementLowering {
     if (statement instanceof Stmt.Block block) {
       block.statements().forEach(this::lower);
     } else if (statement instanceof Stmt.Evaluate step) {
-      Variable value = expressions.value(step.expression()); if (step.expression() instanceof Call) { code.discard(value); }
+      Variable value = expressions.value(step.expression());
+      if (step.expression() instanceof Call) {
+        code.discard(value);
+      }
     } else if (statement instanceof Stmt.Return exit) {
       Variable value = null;
       if (exit.value() != null) {

@@ -1,6 +1,5 @@
 package dev.asynclint.errorprone.classfile;
 
-import java.util.Collections;
 import dev.asynclint.model.Body;
 import dev.asynclint.model.Call;
 import dev.asynclint.model.Closure;
@@ -14,6 +13,7 @@ import dev.asynclint.model.Stmt;
 import dev.asynclint.model.Type;
 import dev.asynclint.model.Variable;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +41,10 @@ final class Instructions {
           Expr.Operator.DIVIDED,
           Expr.Operator.REMAINDER);
 
-  /** Of an array whose elements are followed, as those of variable arguments are. */ private static final int MAX_LISTED = 16;
+  /** Of an array whose elements are followed, as those of variable arguments are. */
+  private static final int MAX_LISTED = 16;
 
-private final Method method;
+  private final Method method;
   private final MethodNode code;
   private final Operands operands;
   private final SourceFile file;
@@ -130,9 +131,13 @@ private final Method method;
       return closure(site);
     } else if (instruction instanceof TypeInsnNode test && opcode == Opcodes.INSTANCEOF) {
       return new Expr.InstanceOf(given.get(0), classPath.internal(test.desc), null);
-    } else if (opcode == Opcodes.ANEWARRAY && given.get(0) instanceof Expr.Literal size && size.value() instanceof Integer count && count >= 0 && count <= MAX_LISTED) {
-return new Expr.Operation(Expr.Operator.ARRAY, Collections.nCopies(count, Expr.Literal.NULL));
-} else if (opcode >= Opcodes.IADD && opcode <= Opcodes.DREM) {
+    } else if (opcode == Opcodes.ANEWARRAY
+        && given.get(0) instanceof Expr.Literal size
+        && size.value() instanceof Integer count
+        && count >= 0
+        && count <= MAX_LISTED) {
+      return new Expr.Operation(Expr.Operator.ARRAY, Collections.nCopies(count, Expr.Literal.NULL));
+    } else if (opcode >= Opcodes.IADD && opcode <= Opcodes.DREM) {
       return new Expr.Operation(ARITHMETIC.get((opcode - Opcodes.IADD) / 4), given);
     }
     Expr.Operator operator =

@@ -1,7 +1,5 @@
 package dev.asynclint.scanner.files;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import dev.asynclint.config.Projects;
 import dev.asynclint.model.FlinkVersion;
 import java.io.IOException;
@@ -11,9 +9,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,8 +29,8 @@ public final class Builds {
 
   private final Map<Path, List<BuildFile>> byFolder = new ConcurrentHashMap<>();
 
-/** Each build file is read once for as long as the object is kept. */
-public Builds() {}
+  /** Each build file is read once for as long as the object is kept. */
+  public Builds() {}
 
   /** Null unless the nearest build file that names a version names exactly one. */
   public @Nullable FlinkVersion flinkVersion(Path source) {
@@ -91,7 +91,8 @@ public Builds() {}
   }
 
   private Stream<BuildFile> withParents(Path folder, Set<Path> seen) {
-    List<BuildFile> own = seen.add(folder) ? byFolder.computeIfAbsent(folder, BuildFile::in) : List.of();
+    List<BuildFile> own =
+        seen.add(folder) ? byFolder.computeIfAbsent(folder, BuildFile::in) : List.of();
     return Stream.concat(
         own.stream(),
         own.stream()

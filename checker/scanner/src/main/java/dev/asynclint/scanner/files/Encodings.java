@@ -11,7 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Encodings {
   private final Path root;
   private final Configurations configurations;
-  private final Charset otherwise; private final Builds builds = new Builds();
+  private final Charset otherwise;
+  private final Builds builds = new Builds();
   private final Map<Path, Charset> byFolder = new ConcurrentHashMap<>();
 
   /** The configuration comes first, and then the build files. */

@@ -46,7 +46,8 @@ public final class SourceProgram implements Program {
           "KeyedStream",
           "StreamExecutionEnvironment");
 
-  private final SourceTree tree; private final Builds builds = new Builds();
+  private final SourceTree tree;
+  private final Builds builds = new Builds();
   private final Map<JavaFile, List<Node>> uses = new HashMap<>();
   private final BiPredicate<JavaFile, String> isCatalogued;
   private final Predicate<JavaFile> checked;
